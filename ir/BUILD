@@ -1,0 +1,77 @@
+load("//tools:rules.bzl", "isograd_library")
+
+package(default_visibility = ["//:project"])
+
+isograd_library(
+    name = "error",
+    hdrs = ["error.h"],
+)
+
+isograd_library(
+    name = "dtype",
+    srcs = ["dtype.cc"],
+    hdrs = ["dtype.h"],
+)
+
+isograd_library(
+    name = "layout",
+    srcs = ["layout.cc"],
+    hdrs = ["layout.h"],
+    deps = [":error"],
+)
+
+isograd_library(
+    name = "op",
+    srcs = ["op.cc"],
+    hdrs = ["op.h"],
+    deps = [":dtype"],
+)
+
+isograd_library(
+    name = "graph",
+    srcs = ["graph.cc"],
+    hdrs = ["graph.h"],
+    deps = [
+        ":dtype",
+        ":error",
+        ":layout",
+        ":op",
+    ],
+)
+
+isograd_library(
+    name = "verify",
+    srcs = ["verify.cc"],
+    hdrs = ["verify.h"],
+    deps = [
+        ":error",
+        ":graph",
+    ],
+)
+
+isograd_library(
+    name = "builder",
+    srcs = ["builder.cc"],
+    hdrs = ["builder.h"],
+    deps = [
+        ":error",
+        ":graph",
+        ":verify",
+        "//ir/math:scalar",
+    ],
+)
+
+isograd_library(
+    name = "executable",
+    hdrs = ["executable.h"],
+)
+
+isograd_library(
+    name = "captured",
+    srcs = ["captured.cc"],
+    hdrs = ["captured.h"],
+    deps = [
+        ":dtype",
+        ":error",
+    ],
+)

@@ -1,0 +1,81 @@
+// Shapes, and affine maps from the indices of a shape to positions in a flat array.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace isograd {
+
+using Dims = std::vector<int64_t>;
+
+// These throw an Error where the result does not fit in 64 bits.
+int64_t checked_add(int64_t a, int64_t b);
+int64_t checked_mul(int64_t a, int64_t b);
+int64_t element_count(const Dims& shape);
+
+constexpr int64_t ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
+constexpr int64_t round_up(int64_t a, int64_t b) { return ceil_div(a, b) * b; }
+
+inline int rank_of(const Dims& shape) { return static_cast<int>(shape.size()); }
+Dims row_major_strides(const Dims& shape);
+// Throws where the shapes do not broadcast, by NumPy's rule.
+Dims broadcast_shapes(const Dims& a, const Dims& b);
+// result[i] = values[order[i]].
+Dims permuted(const Dims& values, const Dims& order);
+Dims inverse_permutation(const Dims& order);
+Dims identity_permutation(int rank);
+// "[2, 3]".
+std::string to_string(const Dims& dims);
+
+// Index i of `shape` stands for position offset + sum(i[d] * strides[d]). Strides may be zero or negative.
+struct Layout {
+  Dims shape;
+  Dims strides;
+  int64_t offset = 0;
+
+  static Layout row_major(const Dims& shape) { return {shape, row_major_strides(shape), 0}; }
+
+  [[nodiscard]] int rank() const { return rank_of(shape); }
+  [[nodiscard]] int64_t count() const { return element_count(shape); }
+  // The lowest position, and one past the highest; {0, 0} where there is no element.
+  [[nodiscard]] std::pair<int64_t, int64_t> span() const;
+  // Whether the positions, in index order, are offset, offset + 1 and so on.
+  [[nodiscard]] bool is_contiguous() const;
+  // Whether the strides nest, each clearing the span of the smaller ones, which keeps all positions distinct.
+  [[nodiscard]] bool is_nested() const;
+  // The same positions in the same order, with axes of size 1 dropped and neighbours merged where they can be.
+  [[nodiscard]] Layout collapsed() const;
+
+  bool operator==(const Layout&) const = default;
+};
+
+Layout permuted(const Layout& layout, const Dims& order);
+
+// `outer` points into the row-major order of `inner.shape`. Gives the one layout that does both, if there is one.
+std::optional<Layout> compose(const Layout& outer, const Layout& inner);
+
+// The layout's positions, in the row-major order of its indices.
+std::vector<int64_t> positions(const Layout& layout);
+
+// Calls visit(position) in the row-major order of the layout's indices.
+template <typename Visit>
+void for_each_position(const Layout& layout, Visit visit) {
+  Dims index(layout.shape.size());
+  int64_t position = layout.offset;
+  for (int64_t left = layout.count(); left > 0; --left) {
+    visit(position);
+    for (int axis = layout.rank() - 1; axis >= 0; --axis) {
+      if (++index[axis] < layout.shape[axis]) {
+        position += layout.strides[axis];
+        break;
+      }
+      position -= (layout.shape[axis] - 1) * layout.strides[axis];
+      index[axis] = 0;
+    }
+  }
+}
+
+}  // namespace isograd

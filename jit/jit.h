@@ -1,0 +1,31 @@
+// The CPU back end: compiles a primitive graph to fused, vectorised, threaded machine code.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ir/executable.h"
+#include "ir/graph.h"
+#include "jit/isa.h"
+
+namespace isograd::jit {
+
+struct Options {
+  Isa isa = Isa::kAvx2;
+  int threads = 1;
+  // For tests: fills the arena and all scratch memory with this byte before every run.
+  std::optional<std::byte> poison;
+};
+
+// Throws an Error if this processor lacks the instruction set.
+// `features` receives the name of each kernel kind and fast path that the code uses, from all_features().
+std::unique_ptr<Executable> compile(const Graph& graph, const Options& options,
+                                    std::vector<std::string>* features = nullptr);
+
+std::vector<std::string> all_features();
+
+// The machine code as text, each kernel under its source nodes' names. Works on any processor.
+std::string assembly(const Graph& graph, const Options& options);
+
+}  // namespace isograd::jit
