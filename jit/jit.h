@@ -8,15 +8,19 @@
 #include "ir/executable.h"
 #include "ir/graph.h"
 #include "jit/isa.h"
+#include "passes/plan.h"
 
 namespace isograd::jit {
 
 struct Options {
   Isa isa = Isa::kAvx2;
   int threads = 1;
-  // For tests: fills the arena and all scratch memory with this byte before every run.
+  // For tests: fills the arena and all scratch memory with this byte before every run, and ends each at a guard page.
   std::optional<std::byte> poison;
 };
+
+// What the planner needs to know of the processor.
+Target target(const Options& options);
 
 // Throws an Error if this processor lacks the instruction set.
 // `features` receives the name of each kernel kind and fast path that the code uses, from all_features().
