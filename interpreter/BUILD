@@ -1,0 +1,44 @@
+load("//tools:rules.bzl", "isograd_library", "isograd_test")
+
+isograd_library(
+    name = "primitives",
+    srcs = [
+        "orders.h",
+        "primitives.cc",
+    ],
+    hdrs = [
+        "array.h",
+        "primitives.h",
+    ],
+    deps = [
+        "//ir:error",
+        "//ir:graph",
+        "//ir/math:evaluate",
+        "//ir/math:scalar",
+    ],
+)
+
+isograd_library(
+    name = "interpreter",
+    srcs = ["interpreter.cc"],
+    hdrs = ["interpreter.h"],
+    visibility = ["//:project"],
+    deps = [
+        ":primitives",
+        "//ir:error",
+        "//ir:executable",
+        "//ir:graph",
+        "//ir:verify",
+        "//ir/math:float_environment",
+    ],
+)
+
+isograd_test(
+    name = "interpreter_test",
+    srcs = ["interpreter_test.cc"],
+    deps = [
+        ":interpreter",
+        "//ir:error",
+        "//ir/text",
+    ],
+)
