@@ -18,3 +18,64 @@ isograd_library(
     srcs = ["float_environment.cc"],
     hdrs = ["float_environment.h"],
 )
+
+isograd_library(
+    name = "functions",
+    srcs = [
+        "angle.cc",
+        "angle.h",
+        "coefficients.h",
+        "error_function.cc",
+        "error_function.h",
+        "exponential.cc",
+        "exponential.h",
+        "format.cc",
+        "format.h",
+        "functions.cc",
+        "logarithm.cc",
+        "logarithm.h",
+        "pair.h",
+        "power.cc",
+        "power.h",
+        "trigonometric.cc",
+        "trigonometric.h",
+    ],
+    hdrs = ["functions.h"],
+    # Each formula is built once, and inlining the builder's calls would only slow the compiler.
+    copts = ["-Os"],
+    linkopts = ["-lpthread"],
+    deps = [
+        ":float_environment",
+        ":scalar",
+        "//ir:builder",
+        "//ir:error",
+        "//ir:graph",
+    ],
+)
+
+isograd_library(
+    name = "evaluate",
+    srcs = ["evaluate.cc"],
+    hdrs = ["evaluate.h"],
+    deps = [
+        ":functions",
+        ":scalar",
+        "//ir:dtype",
+        "//ir:op",
+    ],
+)
+
+isograd_library(
+    name = "accuracy",
+    testonly = True,
+    srcs = ["accuracy.cc"],
+    hdrs = ["accuracy.h"],
+    visibility = ["//tools/math:__pkg__"],
+    deps = [
+        ":scalar",
+        "//ir:dtype",
+        "//ir:error",
+        "//ir:op",
+        "@mpfr",
+    ],
+)
