@@ -75,3 +75,10 @@ isograd_library(
         ":error",
     ],
 )
+
+isograd_library(
+    name = "limits",
+    srcs = ["limits.cc"],
+    hdrs = ["limits.h"],
+    deps = [":error"],
+)

@@ -1,0 +1,169 @@
+#include "ir/limits.h"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cctype>
+#include <charconv>
+#include <cstdlib>
+#include <fstream>
+#include <iomanip>
+#include <limits>
+#include <optional>
+#include <thread>
+
+#include "ir/error.h"
+
+namespace isograd {
+namespace {
+
+constexpr int64_t kUnlimited = std::numeric_limits<int64_t>::max();
+constexpr int64_t kUnset = -1;
+constexpr int64_t kMiB = int64_t{1} << 20;
+
+std::atomic<int64_t> limit_bytes = kUnset;
+std::atomic<int64_t> reserved_bytes = 0;
+
+// The number after `key` in a file of words, or its first word if the key is empty.
+std::optional<int64_t> read_number(const std::string& path, std::string_view key = {}) {
+  std::ifstream file(path);
+  for (std::string word; word != key && file >> word;) {
+  }
+  int64_t number = 0;
+  return file >> number ? std::optional(number) : std::nullopt;
+}
+
+int64_t process_bytes(const std::string& root, std::string_view key) {
+  return read_number(root + "/proc/self/status", key).value_or(0) * 1024;
+}
+
+struct CgroupFiles {
+  std::string_view controller;  // As /proc/self/cgroup spells it.
+  std::string_view mount;
+  std::string_view limit;
+  std::string_view used;  // In memory.stat. The page cache does not count, as the kernel gives it up.
+};
+
+constexpr std::array kCgroupVersions = {
+    CgroupFiles{"::", "/sys/fs/cgroup", "/memory.max", "anon"},
+    CgroupFiles{":memory:", "/sys/fs/cgroup/memory", "/memory.limit_in_bytes", "total_rss"},
+};
+
+// Every ancestor's limit applies too.
+int64_t left_in_cgroup(const std::string& root, const CgroupFiles& files, std::string group) {
+  int64_t left = kUnlimited;
+  while (true) {
+    const std::string folder = cat(root, files.mount, group);
+    if (const auto limit = read_number(cat(folder, files.limit))) {
+      left = std::min(left, *limit - read_number(folder + "/memory.stat", files.used).value_or(0));
+    }
+    const size_t slash = group.rfind('/');
+    if (slash == std::string::npos) return left;
+    group.resize(slash);
+  }
+}
+
+int64_t left_in_cgroups(const std::string& root) {
+  int64_t left = kUnlimited;
+  std::ifstream groups(root + "/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    for (const CgroupFiles& files : kCgroupVersions) {
+      const size_t at = line.find(files.controller);
+      if (at == std::string::npos) continue;
+      left = std::min(left, left_in_cgroup(root, files, line.substr(at + files.controller.size())));
+    }
+  }
+  return left;
+}
+
+int64_t left_under_ulimit(int resource, int64_t used) {
+  rlimit limit{};
+  if (getrlimit(resource, &limit) != 0 || limit.rlim_cur > static_cast<rlim_t>(kUnlimited)) return kUnlimited;
+  return static_cast<int64_t>(limit.rlim_cur) - used;
+}
+
+int64_t default_limit() {
+  const char* setting = std::getenv("ISOGRAD_MEMORY_LIMIT");
+  if (setting == nullptr || *setting == '\0') return available_memory() / 10 * 9;
+  try {
+    return parse_bytes(setting);
+  } catch (const Error& error) {
+    fail("ISOGRAD_MEMORY_LIMIT: ", error.what());
+  }
+}
+
+[[noreturn]] void refuse(int64_t bytes, int64_t reserved, std::string_view what) {
+  fail("not enough memory for ", what, ": ", format_bytes(bytes), " needed",
+       reserved > 0 ? cat(" on top of ", format_bytes(reserved), " in use") : "", ", and the memory limit is ",
+       format_bytes(memory_limit()), "; raise it with --memory-limit or ISOGRAD_MEMORY_LIMIT");
+}
+
+}  // namespace
+
+int64_t available_memory(const std::string& root) {
+  const auto physical = read_number(root + "/proc/meminfo", "MemAvailable:");
+  return std::max<int64_t>(0, std::min({physical ? *physical * 1024 : kUnlimited, left_in_cgroups(root),
+                                        left_under_ulimit(RLIMIT_AS, process_bytes(root, "VmSize:")),
+                                        left_under_ulimit(RLIMIT_DATA, process_bytes(root, "VmData:"))}));
+}
+
+int64_t memory_limit() {
+  if (int64_t unset = kUnset; limit_bytes == unset) limit_bytes.compare_exchange_strong(unset, default_limit());
+  return limit_bytes;
+}
+
+void set_memory_limit(int64_t bytes) { limit_bytes = std::max<int64_t>(bytes, 0); }
+
+void cap_process_memory() {
+  const int64_t wanted = std::min(memory_limit(), kUnlimited / 4);
+  const int64_t usable = std::max(wanted + wanted / 10, std::min(available_memory(), kUnlimited / 4));
+  // Thread stacks count as data, though little of them is ever touched.
+  const int64_t stacks = 8 * kMiB * (std::thread::hardware_concurrency() + 8);
+  rlimit limit{};
+  if (getrlimit(RLIMIT_DATA, &limit) != 0) return;
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, process_bytes("", "VmData:") + usable + stacks);
+  setrlimit(RLIMIT_DATA, &limit);
+}
+
+int64_t parse_bytes(std::string_view text) {
+  double bytes = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), bytes);
+  std::string unit;
+  for (const char c : std::string_view(end, text.end())) {
+    if (c != ' ') unit += static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  }
+  if (const size_t power = unit.empty() ? std::string::npos : std::string_view("KMGT").find(unit[0]);
+      power != std::string::npos) {
+    bytes *= static_cast<double>(int64_t{1024} << (10 * power));
+    unit.erase(0, unit.substr(1) == "IB" ? 2 : 1);
+  }
+  require(error == std::errc() && (unit.empty() || unit == "B") && bytes >= 0 && bytes < 0x1p63, "'", text,
+          "' is not an amount of memory; write it like 512M or 16G");
+  return static_cast<int64_t>(bytes);
+}
+
+std::string format_bytes(int64_t bytes) {
+  if (bytes < 1024) return cat(bytes, " bytes");
+  auto amount = static_cast<double>(bytes) / 1024;
+  size_t unit = 0;
+  for (; amount >= 1024; ++unit) amount /= 1024;
+  return cat(std::fixed, std::setprecision(1), amount, " ", std::string_view("KMGTPE")[unit], "iB");
+}
+
+void require_memory(int64_t bytes, std::string_view what) {
+  const int64_t reserved = reserved_bytes;
+  if (bytes > memory_limit() - reserved) refuse(bytes, reserved, what);
+}
+
+MemoryReservation::MemoryReservation(int64_t bytes, std::string_view what) : bytes_(bytes) {
+  int64_t reserved = reserved_bytes;
+  do {
+    if (bytes > memory_limit() - reserved) refuse(bytes, reserved, what);
+  } while (!reserved_bytes.compare_exchange_weak(reserved, reserved + bytes));
+}
+
+MemoryReservation::~MemoryReservation() { reserved_bytes -= bytes_; }
+
+}  // namespace isograd

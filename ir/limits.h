@@ -1,0 +1,50 @@
+// The limits on what isograd accepts, each well above real use, and the account of the memory that tensors take.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace isograd {
+
+inline constexpr int64_t kMaxGraphFileBytes = int64_t{1} << 30;
+inline constexpr int64_t kMaxTensorHeaderBytes = 100'000'000;  // The safetensors format's own.
+inline constexpr int kMaxNesting = 64;
+inline constexpr int kMaxRank = 64;
+inline constexpr int64_t kMaxCapturedNodes = 2'000'000;
+inline constexpr int64_t kMaxArguments = 20'000'000;  // In one graph, counting each item of a list.
+
+// The bytes that tensors and working memory may take at once: what set_memory_limit gave, or else what
+// ISOGRAD_MEMORY_LIMIT says, or else nine tenths of available_memory() at the first call.
+int64_t memory_limit();
+void set_memory_limit(int64_t bytes);
+
+// The least of what physical memory, this process's cgroups, `ulimit -v` and `ulimit -d` have left.
+// `root` is where /proc and /sys are found.
+int64_t available_memory(const std::string& root = "");
+
+// Makes the process's allocations fail with std::bad_alloc well past the limit, where the kernel might otherwise kill
+// it. That covers what no reservation does, such as the graphs themselves. For programs, not for libraries.
+void cap_process_memory();
+
+// Reads "1000000", "512M" or "1.5GiB". K, M, G and T are powers of 1024.
+int64_t parse_bytes(std::string_view text);
+// "12 bytes", "1.5 GiB".
+std::string format_bytes(int64_t bytes);
+
+// Throws an Error that names `what` unless that many bytes are left under the limit.
+void require_memory(int64_t bytes, std::string_view what);
+
+// Counts bytes against the limit while it lives. Throws as require_memory does.
+class MemoryReservation {
+ public:
+  MemoryReservation(int64_t bytes, std::string_view what);
+  MemoryReservation(const MemoryReservation&) = delete;
+  MemoryReservation& operator=(const MemoryReservation&) = delete;
+  ~MemoryReservation();
+
+ private:
+  int64_t bytes_;
+};
+
+}  // namespace isograd

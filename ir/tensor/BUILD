@@ -1,0 +1,60 @@
+load("//tools:rules.bzl", "isograd_library")
+
+package(default_visibility = ["//:project"])
+
+isograd_library(
+    name = "storage",
+    srcs = ["storage.cc"],
+    hdrs = ["storage.h"],
+    deps = [
+        "//ir:error",
+        "//ir:layout",
+        "//ir:limits",
+    ],
+)
+
+isograd_library(
+    name = "tensor",
+    srcs = ["tensor.cc"],
+    hdrs = ["tensor.h"],
+    deps = [
+        ":storage",
+        "//ir:dtype",
+        "//ir:error",
+        "//ir:layout",
+    ],
+)
+
+isograd_library(
+    name = "digest",
+    srcs = ["digest.cc"],
+    hdrs = ["digest.h"],
+    deps = [
+        ":tensor",
+        "//ir:error",
+        "@xxhash",
+    ],
+)
+
+isograd_library(
+    name = "files",
+    srcs = ["files.cc"],
+    hdrs = ["files.h"],
+    deps = [
+        "//ir:error",
+        "//ir:limits",
+    ],
+)
+
+isograd_library(
+    name = "safetensors",
+    srcs = ["safetensors.cc"],
+    hdrs = ["safetensors.h"],
+    deps = [
+        ":files",
+        ":tensor",
+        "//ir:error",
+        "//ir:limits",
+        "@json",
+    ],
+)

@@ -1,0 +1,111 @@
+#include "ir/tensor/tensor.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "ir/error.h"
+
+namespace isograd {
+namespace {
+
+// Calls visit(address, position in `layout`) for each of the tensor's elements.
+template <typename Visit>
+void for_each_element_beside(const Tensor& tensor, const Layout& layout, Visit visit) {
+  const int size = byte_size(tensor.dtype());
+  if (tensor.layout().is_contiguous()) {
+    int64_t from = tensor.layout().offset;
+    for_each_position(layout, [&](int64_t to) { visit(tensor.storage()->data() + size * from++, to); });
+  } else {
+    const Tensor dense = Tensor::allocate(tensor.dtype(), tensor.shape());
+    std::byte* end = dense.address(0);
+    for_each_chunk(tensor, [&](std::span<const std::byte> chunk) { end = std::ranges::copy(chunk, end).out; });
+    for_each_element_beside(dense, layout, visit);
+  }
+}
+
+}  // namespace
+
+Tensor::Tensor(DType dtype, Layout layout, std::shared_ptr<Storage> storage)
+    : dtype_(dtype), layout_(std::move(layout)), storage_(std::move(storage)) {
+  require(layout_.rank() <= kMaxRank, "a tensor has rank ", layout_.rank(), ", and the limit is ", kMaxRank);
+  require(layout_.strides.size() == layout_.shape.size(), "a tensor of rank ", layout_.rank(), " has ",
+          layout_.strides.size(), " strides");
+  const auto [low, high] = layout_.span();
+  const int64_t held = storage_->bytes() / byte_size(dtype_);
+  if (low < 0 || high > held) {
+    fail("a view of shape ", to_string(shape()), ", strides ", to_string(layout_.strides), " and offset ",
+         layout_.offset, " lies outside its storage of ", held, " elements");
+  }
+}
+
+Tensor Tensor::allocate(DType dtype, const Dims& shape, std::string_view what) {
+  return {dtype, Layout::row_major(shape),
+          std::make_shared<Storage>(checked_mul(element_count(shape), byte_size(dtype)), what)};
+}
+
+Tensor Tensor::from_bits(DType dtype, const Dims& shape, std::span<const Bits> elements) {
+  Tensor tensor = allocate(dtype, shape);
+  require(std::cmp_equal(elements.size(), tensor.count()), elements.size(), " elements cannot fill ", to_string(shape));
+  for (int64_t i = 0; i < std::ssize(elements); ++i) store_bits(dtype, tensor.address(i), elements[i]);
+  return tensor;
+}
+
+Bits Tensor::at(int64_t place) const {
+  const Dims index = index_at(shape(), place);
+  int64_t position = layout_.offset;
+  for (int axis = 0; axis < layout_.rank(); ++axis) position += index[axis] * layout_.strides[axis];
+  return load_bits(dtype_, address(position));
+}
+
+Dims index_at(const Dims& shape, int64_t place) {
+  require(place >= 0 && place < element_count(shape), "there is no element ", place);
+  Dims index(shape.size());
+  for (int axis = rank_of(shape) - 1; axis >= 0; --axis) {
+    index[axis] = place % shape[axis];
+    place /= shape[axis];
+  }
+  return index;
+}
+
+void for_each_chunk(const Tensor& tensor, const std::function<void(std::span<const std::byte>)>& visit) {
+  if (tensor.count() == 0) return;
+  const size_t size = byte_size(tensor.dtype());
+  if (tensor.layout().is_contiguous()) {
+    visit({tensor.address(tensor.layout().offset), tensor.count() * size});
+    return;
+  }
+  std::vector<std::byte> buffer(std::min<int64_t>(tensor.count(), 1 << 14) * size);
+  size_t used = 0;
+  for_each_position(tensor.layout().collapsed(), [&](int64_t position) {
+    std::memcpy(&buffer[used], tensor.address(position), size);
+    used += size;
+    if (used == buffer.size()) visit({buffer.data(), std::exchange(used, 0)});
+  });
+  if (used > 0) visit({buffer.data(), used});
+}
+
+Tensor with_strides(const Tensor& tensor, const Dims& strides, std::string_view what) {
+  require(strides.size() == tensor.shape().size() && std::ranges::all_of(strides, [](int64_t s) { return s >= 0; }),
+          what, " of shape ", to_string(tensor.shape()), " cannot have strides ", to_string(strides));
+  const Layout layout{tensor.shape(), strides, 0};
+  const int size = byte_size(tensor.dtype());
+  const int64_t bytes = checked_mul(layout.span().second, size);
+  Tensor copy(tensor.dtype(), layout, std::make_shared<Storage>(bytes, what));
+  std::memset(copy.address(0), 0, bytes);
+  for_each_element_beside(tensor, layout,
+                          [&](const std::byte* from, int64_t to) { std::memcpy(copy.address(to), from, size); });
+  if (layout.is_nested()) return copy;
+
+  int64_t place = 0;
+  for_each_element_beside(tensor, layout, [&](const std::byte* from, int64_t to) {
+    if (std::memcmp(copy.address(to), from, size) != 0) {
+      fail(what, " has strides ", to_string(strides), ", by which element ", to_string(index_at(layout.shape, place)),
+           " shares its memory with a later one, but their values differ");
+    }
+    ++place;
+  });
+  return copy;
+}
+
+}  // namespace isograd
