@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "isograd_library")
+load("//tools:rules.bzl", "isograd_library", "isograd_test")
 
 package(default_visibility = ["//:project"])
 
@@ -77,5 +77,22 @@ isograd_library(
         "//ir:error",
         "//ir:op",
         "@mpfr",
+    ],
+)
+
+isograd_test(
+    name = "math_test",
+    srcs = [
+        "functions_test.cc",
+        "scalar_test.cc",
+    ],
+    deps = [
+        ":accuracy",
+        ":evaluate",
+        ":float_environment",
+        ":functions",
+        ":scalar",
+        "//ir:error",
+        "//ir:verify",
     ],
 )

@@ -24,21 +24,21 @@ inline constexpr Table kTwoThirds = {{0x1.555556p-1, -0x1.555556p-26}, {0x1.5555
 inline constexpr Table kHalfPi = {{0x1.921fb4p0, 0x1.4442dp-24, 0x1.846988p-48},
                                   {0x1.921fb54442d18p0, 0x1.1a62633145c06p-54, 0x1.c1cd129024e08p-107}};
 
-// exp(r) = 1 + r + r^2 P(r), for |r| <= ln 2. Fit error: 0.3125 and 0.125.
+// exp(r) = 1 + r + r^2 P(r), for |r| <= ln 2. Fit error: 0.375 and 0.125.
 inline constexpr Table kExp = {
     {0x1.00000cp-1, 0x1.55550ap-3, 0x1.5549ccp-5, 0x1.112a4ap-7, 0x1.71c9bp-10, 0x1.9a906p-13},
     {0x1.ffffffffffff4p-2, 0x1.55555555555b6p-3, 0x1.555555555688cp-5, 0x1.11111111080cfp-7, 0x1.6c16c169cc2bep-10,
      0x1.a01a01b29ca23p-13, 0x1.a01a057749bc3p-16, 0x1.71de29815d0bap-19, 0x1.27e1ce40853fcp-22, 0x1.ae71b5c7281bcp-26,
      0x1.2179613db878fp-29, 0x1.5e3dbc53eebb1p-33}};
 
-// The same, for |r| <= ln(2) / 2 and relative to exp(r) - 1. Fit error: 6.25e-2 and 6.25e-2.
+// The same, for |r| <= ln(2) / 2 and relative to exp(r) - 1. Fit error: 0.125 and 0.125.
 inline constexpr Table kExpm1 = {
     {0x1p-1, 0x1.555556p-3, 0x1.5554fep-5, 0x1.110fdp-7, 0x1.6d32ecp-10, 0x1.a2b8b8p-13},
     {0x1p-1, 0x1.5555555555559p-3, 0x1.5555555555558p-5, 0x1.111111110f5a5p-7, 0x1.6c16c16c14f54p-10,
      0x1.a01a01b06c4e2p-13, 0x1.a01a01adda6e2p-16, 0x1.71ddf6d5872a7p-19, 0x1.27e4cb11e8415p-22, 0x1.af6183c9083e7p-26,
      0x1.1f8da8ecad5d3p-29}};
 
-// 2^r = 1 + r P(r), for |r| <= 1/2. Fit error: 0.125 and 6.25e-2.
+// 2^r = 1 + r P(r), for |r| <= 1/2. Fit error: 0.125 and 0.125.
 inline constexpr Table kExp2 = {
     {0x1.62e43p-1, 0x1.ebfbdep-3, 0x1.c6af98p-5, 0x1.3b2becp-7, 0x1.5ef818p-10, 0x1.42f41p-13},
     {0x1.62e42fefa39efp-1, 0x1.ebfbdff82c59ep-3, 0x1.c6b08d704a15p-5, 0x1.3b2ab6fba102fp-7, 0x1.5d87fe7895f46p-10,
@@ -48,38 +48,38 @@ inline constexpr Table kExp2 = {
 // Where tanh changes its formula.
 inline constexpr double kTanhSplit = 0.6875;
 
-// tanh(a) = a + a z P(z), for z = a^2 and a below the split. Fit error: 0.25 and 6.25e-2.
+// tanh(a) = a + a z P(z), for z = a^2 and a below the split. Fit error: 0.25 and 0.125.
 inline constexpr Table kTanh = {
     {-0x1.55550ep-2, 0x1.10ff22p-3, -0x1.b732dcp-5, 0x1.4b8e46p-6, -0x1.597264p-8},
     {-0x1.5555555555544p-2, 0x1.111111110f8e8p-3, -0x1.ba1ba1b8c7bdbp-5, 0x1.664f483aa3ef7p-6, -0x1.226e2c8fac7bfp-7,
      0x1.d6d27517c5c4fp-9, -0x1.7d918b3b450d7p-10, 0x1.34b7a20e1322cp-11, -0x1.edafa7151a261p-13, 0x1.7508e5126b85ep-14,
      -0x1.d14ec2d24dfe7p-16, 0x1.522f70c9a0686p-18}};
 
-// As kExp2, but tanh passes on only a third of its error. Fit error: 0.5625 and 6.25e-2.
+// As kExp2, but tanh passes on only a third of its error. Fit error: 0.625 and 0.125.
 inline constexpr Table kTanhExp2 = {
     {0x1.62e42ap-1, 0x1.ebf9c2p-3, 0x1.c6b6bp-5, 0x1.3ce8a6p-7, 0x1.5bf0ap-10},
     {0x1.62e42fefa39efp-1, 0x1.ebfbdff82c59ep-3, 0x1.c6b08d704a15p-5, 0x1.3b2ab6fba102fp-7, 0x1.5d87fe7895f46p-10,
      0x1.4309130c04ed2p-13, 0x1.ffcbfc9343bf6p-17, 0x1.62bfce50dbe3ep-20, 0x1.b524c32ef50a1p-24, 0x1.e61058b600053p-28,
      0x1.ea03afe06a58fp-32}};
 
-// log(1 + f) = f + f^2 P(f) in f32, and 2s + s z P(z) in f64, for z = s^2. Fit error: 0.5625 and 6.25e-2.
+// log(1 + f) = f + f^2 P(f) in f32, and 2s + s z P(z) in f64, for z = s^2. Fit error: 0.625 and 0.125.
 inline constexpr Table kLog = {{-0x1.fffff6p-2, 0x1.5556dp-2, -0x1.000684p-2, 0x1.98dff6p-3, -0x1.530498p-3,
                                 0x1.30a1fap-3, -0x1.27383ep-3, 0x1.704a6p-4},
                                {0x1.5555555555592p-1, 0x1.999999997fd3ap-2, 0x1.24924942105f9p-2, 0x1.c71c51e04e215p-3,
                                 0x1.746649f69375p-3, 0x1.39a064c5d3c5bp-3, 0x1.2f14bee4fc524p-3}};
 
-// 2 atanh(s) = s (2 + z (2/3 + z P(z))); the error is that of the largest power. Fit error: 6.25e-2 and 0.125.
+// 2 atanh(s) = s (2 + z (2/3 + z P(z))); the error is that of the largest power. Fit error: 0.125 and 0.125.
 inline constexpr Table kExtendedLog = {
     {0x1.999ap-2, 0x1.245276p-2, 0x1.dfa478p-3},
     {0x1.9999999999b32p-2, 0x1.24924924577b8p-2, 0x1.c71c722e058d4p-3, 0x1.745ce9a3ae9d8p-3, 0x1.3b1ef8e8f1491p-3,
      0x1.0f7ea1904f733p-3, 0x1.0e4f79a825329p-3}};
 
-// sin(r) = r + r z P(z), for z = r^2. Fit error: 0.125 and 6.25e-2.
+// sin(r) = r + r z P(z), for z = r^2. Fit error: 0.125 and 0.125.
 inline constexpr Table kSin = {{-0x1.555544p-3, 0x1.1106b8p-7, -0x1.991522p-13},
                                {-0x1.5555555555548p-3, 0x1.111111110f685p-7, -0x1.a01a019bc636p-13,
                                 0x1.71de352e7136ap-19, -0x1.ae5e2821f7377p-26, 0x1.5d7fe92fae557p-33}};
 
-// cos(r) = 1 + z P(z). Fit error: 6.25e-2 and 6.25e-2.
+// cos(r) = 1 + z P(z). Fit error: 0.125 and 0.125.
 inline constexpr Table kCos = {{-0x1p-1, 0x1.55554ep-5, -0x1.6c0e4ap-10, 0x1.9a713ep-16},
                                {-0x1p-1, 0x1.5555555555552p-5, -0x1.6c16c16c15edp-10, 0x1.a01a019df02c1p-16,
                                 -0x1.27e4f8e43d744p-22, 0x1.1eea77fd4f5efp-29, -0x1.8ff2d40e8642ap-37}};
@@ -90,22 +90,23 @@ inline constexpr double kErfSplit = 0.9375;
 // From here on erf rounds to 1.
 inline constexpr Table kErfEnd = {{0x1p2}, {0x1.8p2}};
 
-// erf(a) = a + a P(a^2), for a below the split. Fit error: 0.375 and 0.1875.
+// erf(a) = a + a P(a^2), for a below the split. Fit error: 0.375 and 0.25.
 inline constexpr Table kErf = {
     {0x1.06eba6p-3, -0x1.8126e2p-2, 0x1.ce196p-4, -0x1.b677ecp-6, 0x1.46b886p-8, -0x1.37cd6cp-11},
     {0x1.06eba8214db68p-3, -0x1.812746b0379c5p-2, 0x1.ce2f21a0418afp-4, -0x1.b82ce31237d1p-6, 0x1.565bcd028404bp-8,
      -0x1.c02db1d74ee0ep-11, 0x1.f9a2e57acecd9p-14, -0x1.f4cd25266697cp-17, 0x1.b99ea2677f981p-20,
      -0x1.5cd570389b6a1p-23, 0x1.dd2ed721c8bebp-27, -0x1.bf6c784397b65p-31}};
 
-// erfc(a) = P(a - split)^4, up to the end; the error is absolute. Fit error: 0.5625 and 0.6875.
+// erfc(a) = P(a - split)^4, up to the end; the error is absolute. Fit error: 0.625 and 0.5.
 inline constexpr Table kErfcRoot = {
     {0x1.4fbd62p-1, -0x1.a965a6p-2, -0x1.59d7d4p-8, 0x1.a5f406p-5, -0x1.ea519ep-10, -0x1.90126ep-8, 0x1.72fee2p-10,
      -0x1.701dc2p-18, -0x1.3f2faap-16},
-    {0x1.4fbd61131aa5ap-1,   -0x1.a96522481810dp-2,  -0x1.5be63a6300007p-8,  0x1.a78b1039c00c4p-5,
-     -0x1.40c1f72e76722p-9,  -0x1.5494c457818eep-8,  0x1.4f3f3bbaacb63p-11,  0x1.5b7161a946dc8p-12,
-     -0x1.1a981d71dbe16p-14, -0x1.8b8e05f5b8129p-17, 0x1.d65a9b9621f57p-19,  0x1.2fbef1993075p-22,
-     -0x1.4981e764567e8p-24, -0x1.3f694da5f6702p-25, 0x1.7b27910fa85acp-27,  -0x1.06cc21080b305p-35,
-     -0x1.c861e261f47ep-32,  0x1.59300b63aa017p-34,  -0x1.c5c06cd219f0fp-38, 0x1.db49dda1ebf11p-43}};
+    {0x1.4fbd61131aa59p-1,   -0x1.a965224817f63p-2,  -0x1.5be63a6440e4dp-8,  0x1.a78b103cdd83ep-5,
+     -0x1.40c1f9394bf5ap-9,  -0x1.5494bde3d2d68p-8,  0x1.4f3e66ba5432ep-11,  0x1.5b761cb208082p-12,
+     -0x1.1abe89524da95p-14, -0x1.89c52fb9b107ap-17, 0x1.ce774e402a65fp-19,  0x1.63ffb5cf0346cp-22,
+     -0x1.cb27f62239513p-24, -0x1.908119eae71b2p-26, 0x1.bb4404d70164ap-28,  0x1.0d75c332b028ep-30,
+     -0x1.21ff039b96139p-31, 0x1.33c7f827d3835p-34,  -0x1.dfc4706effcacp-41, -0x1.a9bb6e49360afp-41,
+     0x1.7135746e1b875p-44,  -0x1.9faab55dfd1fdp-49}};
 
 // Where erfc changes its formula: just before it falls to 1/2.
 inline constexpr double kErfcSplit = 0.46875;
@@ -113,7 +114,7 @@ inline constexpr double kErfcSplit = 0.46875;
 // The a that t = (a - centre) / (a + centre) maps to 0.
 inline constexpr double kErfcCentre = 2;
 
-// erfc(a) = exp(-a^2) (1 + P(t)) / (1 + 2a), from the split until it underflows. Fit error: 0.375 and 0.3125.
+// erfc(a) = exp(-a^2) (1 + P(t)) / (1 + 2a), from the split until it underflows. Fit error: 0.375 and 0.375.
 inline constexpr Table kErfc = {
     {0x1.1ba038p-2, -0x1.7bf59cp-4, -0x1.5407b4p-3, 0x1.4ff4c8p-3, -0x1.bc25e6p-5, -0x1.042926p-7, 0x1.1c927ap-7,
      0x1.ea10cap-11, -0x1.54966ep-10},
