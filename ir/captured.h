@@ -36,7 +36,7 @@ struct Device {
   bool operator==(const Device&) const = default;
 };
 
-// A list or a tuple.
+// A list or a tuple. A dictionary is a list of [key, value] pairs.
 using ArgumentList = std::vector<Argument>;
 
 struct Argument {
@@ -65,6 +65,7 @@ struct CapturedNode {
     // `target` drops "torch.ops.": "aten.mm.default", "prims.iota.default". Other functions keep their printed names:
     // "torch.add", "torch__dynamo_external_utils_call_accumulate_grad". Python's operators are "operator.getitem",
     // "operator.add", "operator.floordiv" and so on, and `x.view(2)` is "method.view" with x as its first argument.
+    // `x.shape` is "getattr" of x and 'shape', and `1:2` is "slice".
     kCall,
   };
 
@@ -76,6 +77,7 @@ struct CapturedNode {
   std::optional<Annotation> annotation;
   std::string origin;  // The comment above it, without "# ".
   int line = 0;
+  bool is_constant = false;  // An input that the module holds, as `self._tensor_constant0`, and no caller passes.
 };
 
 struct CapturedGraph {

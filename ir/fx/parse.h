@@ -6,15 +6,9 @@
 #include <vector>
 
 #include "ir/captured.h"
+#include "ir/fx/document.h"
 
 namespace isograd {
-
-struct GraphHeading {
-  std::string name;        // The log's title, "Backward graph 0", or else the class's name.
-  std::string class_name;  // "GraphModule"; empty for `gm.code`.
-  std::string process;     // torchrun's tag, "rank0"; often empty.
-  int line = 0;            // Of its `def`.
-};
 
 // The graphs in the text, in order. A submodule is a part of its parent, and is not listed.
 std::vector<GraphHeading> list_fx_graphs(std::string_view text, const std::string& file);

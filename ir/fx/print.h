@@ -10,7 +10,4 @@ namespace isograd {
 // parse_fx reads the text back to the same nodes, but for their lines.
 std::string print_fx(const CapturedGraph& graph);
 
-// "f32[s0, 3][3, 1]cpu" or "Sym(2*s0)".
-std::string to_string(const Annotation& annotation);
-
 }  // namespace isograd
