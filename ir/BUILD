@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "isograd_library")
+load("//tools:rules.bzl", "isograd_library", "isograd_test")
 
 package(default_visibility = ["//:project"])
 
@@ -81,4 +81,13 @@ isograd_library(
     srcs = ["limits.cc"],
     hdrs = ["limits.h"],
     deps = [":error"],
+)
+
+isograd_test(
+    name = "limits_test",
+    srcs = ["limits_test.cc"],
+    deps = [
+        ":error",
+        ":limits",
+    ],
 )

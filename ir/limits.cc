@@ -1,9 +1,9 @@
 #include "ir/limits.h"
 
+#include <sched.h>
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cctype>
 #include <charconv>
@@ -13,6 +13,7 @@
 #include <limits>
 #include <optional>
 #include <thread>
+#include <vector>
 
 #include "ir/error.h"
 
@@ -39,40 +40,30 @@ int64_t process_bytes(const std::string& root, std::string_view key) {
   return read_number(root + "/proc/self/status", key).value_or(0) * 1024;
 }
 
-struct CgroupFiles {
-  std::string_view controller;  // As /proc/self/cgroup spells it.
-  std::string_view mount;
-  std::string_view limit;
-  std::string_view used;  // In memory.stat. The page cache does not count, as the kernel gives it up.
-};
-
-constexpr std::array kCgroupVersions = {
-    CgroupFiles{"::", "/sys/fs/cgroup", "/memory.max", "anon"},
-    CgroupFiles{":memory:", "/sys/fs/cgroup/memory", "/memory.limit_in_bytes", "total_rss"},
-};
-
-// Every ancestor's limit applies too.
-int64_t left_in_cgroup(const std::string& root, const CgroupFiles& files, std::string group) {
-  int64_t left = kUnlimited;
-  while (true) {
-    const std::string folder = cat(root, files.mount, group);
-    if (const auto limit = read_number(cat(folder, files.limit))) {
-      left = std::min(left, *limit - read_number(folder + "/memory.stat", files.used).value_or(0));
+// The folders of this process's cgroups and their ancestors, whose limits all apply, in both versions of cgroups.
+std::vector<std::string> cgroup_folders(const std::string& root, const std::string& controller) {
+  std::vector<std::string> folders;
+  std::ifstream groups(root + "/proc/self/cgroup");
+  for (std::string id, controllers, group;
+       std::getline(groups, id, ':') && std::getline(groups, controllers, ':') && std::getline(groups, group);) {
+    if (!controllers.empty() && cat(",", controllers, ",").find(cat(",", controller, ",")) == std::string::npos)
+      continue;
+    for (size_t end = group.size(); end != std::string::npos; end = group.rfind('/')) {
+      group.resize(end);
+      folders.push_back(cat(root, "/sys/fs/cgroup/", controllers, group, "/"));
     }
-    const size_t slash = group.rfind('/');
-    if (slash == std::string::npos) return left;
-    group.resize(slash);
   }
+  return folders;
 }
 
+// The page cache does not count as used, since the kernel gives it up.
 int64_t left_in_cgroups(const std::string& root) {
   int64_t left = kUnlimited;
-  std::ifstream groups(root + "/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    for (const CgroupFiles& files : kCgroupVersions) {
-      const size_t at = line.find(files.controller);
-      if (at == std::string::npos) continue;
-      left = std::min(left, left_in_cgroup(root, files, line.substr(at + files.controller.size())));
+  for (const std::string& folder : cgroup_folders(root, "memory")) {
+    for (const auto& [file, used] : {std::pair{"memory.max", "anon"}, {"memory.limit_in_bytes", "total_rss"}}) {
+      if (const auto limit = read_number(folder + file)) {
+        left = std::min(left, *limit - read_number(folder + "memory.stat", used).value_or(0));
+      }
     }
   }
   return left;
@@ -107,6 +98,19 @@ int64_t available_memory(const std::string& root) {
   return std::max<int64_t>(0, std::min({physical ? *physical * 1024 : kUnlimited, left_in_cgroups(root),
                                         left_under_ulimit(RLIMIT_AS, process_bytes(root, "VmSize:")),
                                         left_under_ulimit(RLIMIT_DATA, process_bytes(root, "VmData:"))}));
+}
+
+int available_cores(const std::string& root) {
+  cpu_set_t allowed;
+  int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                      : int64_t{std::thread::hardware_concurrency()};
+  for (const std::string& folder : cgroup_folders(root, "cpu")) {
+    int64_t quota = read_number(folder + "cpu.cfs_quota_us").value_or(0);
+    int64_t period = read_number(folder + "cpu.cfs_period_us").value_or(0);
+    std::ifstream(folder + "cpu.max") >> quota >> period;
+    if (quota > 0 && period > 0) cores = std::min(cores, (quota - 1) / period + 1);
+  }
+  return static_cast<int>(std::max<int64_t>(cores, 1));
 }
 
 int64_t memory_limit() {

@@ -23,6 +23,9 @@ void set_memory_limit(int64_t bytes);
 // `root` is where /proc and /sys are found.
 int64_t available_memory(const std::string& root = "");
 
+// The cores that this process may use, by its affinity and its cgroup's quota.
+int available_cores(const std::string& root = "");
+
 // Makes the process's allocations fail with std::bad_alloc well past the limit, where the kernel might otherwise kill
 // it. That covers what no reservation does, such as the graphs themselves. For programs, not for libraries.
 void cap_process_memory();
