@@ -1,0 +1,19 @@
+package(default_visibility = ["//:project"])
+
+filegroup(
+    name = "samples",
+    srcs = glob([
+        "*/expected.safetensors",
+        "*/graph.fx",
+        "*/inputs.safetensors",
+    ]) + ["digests.txt"],
+)
+
+filegroup(
+    name = "forms",
+    srcs = glob([
+        "forms/*",
+        "libfuzzer/**",
+        "logs/*",
+    ]),
+)
