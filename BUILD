@@ -2,3 +2,5 @@ package_group(
     name = "project",
     packages = ["//..."],
 )
+
+exports_files([".bazelversion"])
