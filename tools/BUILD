@@ -1,3 +1,5 @@
+load("//tools:rules.bzl", "isograd_binary")
+
 sh_test(
     name = "bazel_test",
     size = "small",
@@ -8,4 +10,9 @@ sh_test(
         "//:.bazelversion",
         "//third_party:deps.bzl",
     ],
+)
+
+isograd_binary(
+    name = "fuzz",
+    deps = ["//tools/fuzz:main"],
 )

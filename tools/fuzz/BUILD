@@ -1,0 +1,194 @@
+load("//tools:rules.bzl", "isograd_library")
+
+isograd_library(
+    name = "random",
+    hdrs = ["random.h"],
+)
+
+isograd_library(
+    name = "shapes",
+    srcs = ["shapes.cc"],
+    hdrs = ["shapes.h"],
+    deps = [
+        ":random",
+        "//ir:layout",
+    ],
+)
+
+isograd_library(
+    name = "values",
+    srcs = ["values.cc"],
+    hdrs = ["values.h"],
+    deps = [
+        ":random",
+        "//ir:dtype",
+        "//ir:op",
+        "//ir/math:scalar",
+    ],
+)
+
+isograd_library(
+    name = "case",
+    srcs = ["case.cc"],
+    hdrs = ["case.h"],
+    deps = [
+        ":values",
+        "//ir:captured",
+        "//ir:graph",
+        "//ir/aten:lower",
+    ],
+)
+
+isograd_library(
+    name = "primitive_case",
+    srcs = [
+        "draft.cc",
+        "draft.h",
+        "motifs.cc",
+        "motifs.h",
+        "primitive_case.cc",
+        "products.cc",
+        "steps.cc",
+        "steps.h",
+    ],
+    hdrs = ["primitive_case.h"],
+    deps = [
+        ":case",
+        ":random",
+        ":shapes",
+        "//ir:builder",
+        "//ir:error",
+        "//ir:verify",
+    ],
+)
+
+isograd_library(
+    name = "outcome",
+    srcs = ["outcome.cc"],
+    hdrs = ["outcome.h"],
+    deps = [
+        ":case",
+        "//interpreter",
+        "//ir:error",
+        "//ir:executable",
+        "//ir/math:scalar",
+        "//ir/tensor",
+    ],
+)
+
+isograd_library(
+    name = "trials",
+    srcs = [
+        "hostile_environment.cc",
+        "hostile_environment.h",
+        "pieces.cc",
+        "pieces.h",
+        "trials.cc",
+    ],
+    hdrs = ["trials.h"],
+    deps = [
+        ":case",
+        ":outcome",
+        "//interpreter",
+        "//ir:builder",
+        "//ir:error",
+        "//ir:executable",
+        "//ir:graph",
+        "//ir:verify",
+        "//ir/text",
+    ],
+)
+
+isograd_library(
+    name = "isolate",
+    srcs = ["isolate.cc"],
+    hdrs = ["isolate.h"],
+    deps = ["//ir:error"],
+)
+
+isograd_library(
+    name = "shrink",
+    srcs = [
+        "resize.cc",
+        "resize.h",
+        "shrink.cc",
+    ],
+    hdrs = ["shrink.h"],
+    deps = [
+        ":case",
+        ":outcome",
+        "//ir:error",
+        "//ir:verify",
+    ],
+)
+
+isograd_library(
+    name = "coverage",
+    srcs = ["coverage.cc"],
+    hdrs = ["coverage.h"],
+    deps = [
+        ":isolate",
+        ":trials",
+        "//ir:verify",
+        "//ir/math:scalar",
+    ],
+)
+
+isograd_library(
+    name = "case_files",
+    srcs = ["case_files.cc"],
+    hdrs = ["case_files.h"],
+    deps = [
+        ":case",
+        ":outcome",
+        "//ir:error",
+        "//ir:limits",
+        "//ir/fx:parse",
+        "//ir/fx:print",
+        "//ir/tensor:files",
+        "//ir/tensor:safetensors",
+        "//ir/text",
+    ],
+)
+
+isograd_library(
+    name = "campaign",
+    srcs = ["campaign.cc"],
+    hdrs = ["campaign.h"],
+    deps = [
+        ":case_files",
+        ":coverage",
+        ":isolate",
+        ":random",
+        ":shrink",
+        ":trials",
+        "//ir:error",
+    ],
+)
+
+isograd_library(
+    name = "backends",
+    srcs = ["backends.cc"],
+    hdrs = ["backends.h"],
+    deps = [
+        ":trials",
+        "//ir:error",
+        "//jit",
+        "//passes:pipeline",
+    ],
+)
+
+isograd_library(
+    name = "main",
+    srcs = ["main.cc"],
+    copts = ["-O0"],  # It only reads flags, and CLI11 takes long to optimise.
+    visibility = ["//tools:__pkg__"],
+    deps = [
+        ":backends",
+        ":campaign",
+        ":case_files",
+        ":primitive_case",
+        "//ir:error",
+        "@cli11",
+    ],
+)
