@@ -7,6 +7,7 @@
 #include <cmath>
 #include <random>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "ir/error.h"
@@ -116,6 +117,15 @@ TEST(Math, ReducesTheAnglesNearestToMultiplesOfHalfPi) {
       expect_accurate({op, kF64}, {{.x = from_double(kF64, x)}, {.x = from_double(kF64, -x)}});
     }
   }
+}
+
+// Where //tools/math:sweep finds the largest errors.
+TEST(Math, IsAccurateOnTheWorstKnownCases) {
+  const std::initializer_list<std::pair<Op, double>> cases = {
+      {Op::kExp, -75.554512},   {Op::kLog, 0.695664942}, {Op::kLog2, 1.41344178},
+      {Op::kTanh, 0.757484853}, {Op::kErf, 0.937732935},
+  };
+  for (const auto& [op, x] : cases) expect_accurate({op, kF32}, {{.x = from_double(kF32, x)}});
 }
 
 TEST(Math, GivesTheExactValuesThatProgramsRelyOn) {
