@@ -1,0 +1,29 @@
+// Holds the values that lowering computes to what PyTorch printed about them.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "ir/aten/object.h"
+#include "ir/captured.h"
+
+namespace isograd::aten {
+
+class Annotations {
+ public:
+  // Throws an Error if the value contradicts the node's annotation. A symbol that is new takes the value's size.
+  void check(const CapturedNode& node, const Object& value);
+  // The annotation's strides, if they are known and dense for this shape.
+  [[nodiscard]] std::optional<Dims> dense_strides(const Annotation& annotation, const Dims& shape) const;
+
+ private:
+  bool agrees(const std::string& expression, int64_t size);
+  bool agrees(const CapturedNode& node, DType annotated, DType actual);
+
+  std::map<std::string, int64_t> symbols_;
+  bool has_wide_statistics_ = false;
+};
+
+}  // namespace isograd::aten

@@ -1,0 +1,229 @@
+// Scaled dot-product attention. PyTorch's CPU and CUDA spellings lower to the same graph.
+#include <algorithm>
+#include <cmath>
+
+#include "ir/aten/common.h"
+
+namespace isograd::aten {
+namespace {
+
+using OptionalTensor = std::optional<Tensor>;
+using Scale = std::optional<double>;
+
+class Attention {
+ public:
+  Attention(Value query, Value key, Value value, const OptionalTensor& mask, double dropout, bool is_causal,
+            Scale scale)
+      : heads_(sizes_between(query.shape(), 0, 2)) {
+    require(dropout == 0, "unsupported: dropout draws random numbers");
+    require(is_float(query.dtype()), "it takes floating types, not ", query.dtype());
+    require(query.rank() == 4 && key.rank() == 4 && value.rank() == 4, "query, key and value must have rank 4");
+    require_shape(key.shape(), {heads_[0], key.size(1), key.size(2), query.size(3)}, "the key");
+    require_shape(value.shape(), with_size(key.shape(), 3, value.size(3)), "the value");
+    const int64_t shared = key.size(1) == 0 ? 1 : heads_[1] / key.size(1);
+    require(shared * key.size(1) == heads_[1], heads_[1], " query heads cannot share ", key.size(1), " key heads");
+    groups_ = {heads_[0], key.size(1), shared};
+    query_ = grouped(query);
+    key_ = unsqueeze(key, 2);
+    value_ = unsqueeze(value, 2);
+    scale_ = scale.value_or(1 / std::sqrt(static_cast<double>(query.size(3))));
+    scores_ = matmul(query_, transposed(key_)) * scale_;
+    if (mask) apply_mask(*mask);
+    if (is_causal) apply_causality();
+  }
+
+  // The output, and each row's logsumexp.
+  [[nodiscard]] std::pair<Value, Value> forward() const {
+    const Value top = reduce(Op::kMax, scores_, {4}, true);
+    const Value is_blank = eq(top, -kInfinity);
+    const Value shift = select(is_blank, 0, top);
+    const Value p = exp(scores_ - shift);
+    const Value total = select(is_blank, 1, sum(p, {4}));
+    return {ungrouped(matmul(p, value_) / total), reshape(shift + log(total), rows())};
+  }
+
+  // The gradients of query, key, value and scores.
+  [[nodiscard]] std::vector<Value> backward(Value grad, Value output, Value logsumexp) const {
+    require_shape(grad.shape(), joined(rows(), {value_.size(4)}), "the gradient");
+    require_shape(output.shape(), grad.shape(), "the output");
+    const Value g = grouped(grad);
+    const Value p = exp(scores_ - grouped(reshape(convert(logsumexp, g.dtype()), joined(rows(), {1}))));
+    const Value to_scores = p * (matmul(g, transposed(value_)) - sum(g * grouped(output), {4}));
+    return {ungrouped(matmul(to_scores, key_) * scale_), over_queries(to_scores, query_) * scale_, over_queries(p, g),
+            ungrouped(to_scores)};
+  }
+
+  // [batch, head, query].
+  [[nodiscard]] Dims rows() const { return joined(heads_, {query_.size(3)}); }
+
+ private:
+  // From [batch, head, ...] to [batch, key head, query head that shares it, ...].
+  [[nodiscard]] Value grouped(Value x) const { return reshape(x, joined(groups_, sizes_between(x.shape(), 2, 4))); }
+  [[nodiscard]] Value ungrouped(Value x) const { return reshape(x, joined(heads_, sizes_between(x.shape(), 3, 5))); }
+
+  // Sums over (the query heads that share a key head, query).
+  static Value over_queries(Value weights, Value x) {
+    return dot(unsqueeze(move_axis(weights, 4, 2), 3), unsqueeze(move_axis(x, 4, 2), 2), 2);
+  }
+
+  void apply_mask(const Tensor& mask) {
+    const bool is_bool = mask.dtype() == DType::kBool;
+    const Value spread =
+        grouped(broadcast(mask.value(is_bool ? DType::kBool : scores_.dtype()), joined(rows(), {key_.size(3)})));
+    scores_ = is_bool ? select(spread, scores_, -kInfinity) : scores_ + spread;
+  }
+
+  void apply_causality() {
+    const Dims matrix = {query_.size(3), key_.size(3)};
+    const DType index = index_type(std::max(matrix[0], matrix[1]));
+    const Value row = positions_along(scores_.builder(), matrix, 0, index);
+    scores_ = select(positions_along(scores_.builder(), matrix, 1, index) <= row, scores_, -kInfinity);
+  }
+
+  Dims heads_;
+  Dims groups_;
+  Value query_;
+  Value key_;
+  Value value_;
+  Value scores_;
+  double scale_ = 1;
+};
+
+List first_three(const std::vector<Value>& gradients) { return {gradients[0], gradients[1], gradients[2]}; }
+
+// The CUDA kernels also return the state of their dropout, which nothing reads where there is none.
+Object unused(Value like, const Dims& shape) { return like.builder().constant(DType::kI64, 0, shape); }
+
+List cpu_forward(Value query, Value key, Value value, double dropout, bool is_causal, const OptionalTensor& mask,
+                 Scale scale) {
+  const auto [output, logsumexp] = Attention(query, key, value, mask, dropout, is_causal, scale).forward();
+  return {output, Tensor::fresh(logsumexp, strides_in_order(logsumexp.shape(), {0, 2, 1}))};
+}
+
+List cpu_backward(Value grad, Value query, Value key, Value value, Value output, const Tensor& logsumexp,
+                  double dropout, bool is_causal, const OptionalTensor& mask, Scale scale) {
+  return first_three(
+      Attention(query, key, value, mask, dropout, is_causal, scale).backward(grad, output, logsumexp.value()));
+}
+
+// Where the lengths differ, the flash kernel aligns its causal mask with the last key.
+void require_aligned(Value query, Value key, bool is_causal) {
+  require(!is_causal || query.rank() != 4 || key.rank() != 4 || query.size(2) == key.size(2),
+          "unsupported: causal flash attention with unequal lengths");
+}
+
+List flash_forward(Value query, Value key, Value value, double dropout, bool is_causal, bool returns_mask,
+                   Scale scale) {
+  require(!returns_mask, "unsupported: return_debug_mask");
+  require_aligned(query, key, is_causal);
+  const auto [output, logsumexp] = Attention(query, key, value, {}, dropout, is_causal, scale).forward();
+  return {output,
+          Tensor::fresh(logsumexp),
+          None{},
+          None{},
+          query.size(2),
+          key.size(2),
+          unused(query, {2}),
+          unused(query, {}),
+          query.builder().constant(query.dtype(), 0, {0})};
+}
+
+List flash_backward(Value grad, Value query, Value key, Value value, Value output, const Tensor& logsumexp,
+                    const Object& /*cum_seq_q*/, const Object& /*cum_seq_k*/, int64_t /*max_q*/, int64_t /*max_k*/,
+                    double dropout, bool is_causal, const Object& /*seed*/, const Object& /*offset*/, Scale scale) {
+  require_aligned(query, key, is_causal);
+  return cpu_backward(grad, query, key, value, output, logsumexp, dropout, is_causal, {}, scale);
+}
+
+List efficient_forward(Value query, Value key, Value value, const OptionalTensor& bias, bool wants_logsumexp,
+                       double dropout, bool is_causal, Scale scale) {
+  constexpr int64_t kAlignment = 32;
+  const auto [output, logsumexp] = Attention(query, key, value, bias, dropout, is_causal, scale).forward();
+  const int64_t length = wants_logsumexp ? round_up(query.size(2), kAlignment) : 0;
+  return {output, Tensor::fresh(pad(logsumexp, {0, 0, 0}, {0, 0, length - query.size(2)}, kInfinity)),
+          unused(query, {}), unused(query, {})};
+}
+
+List efficient_backward(Value grad, Value query, Value key, Value value, const OptionalTensor& bias, Value output,
+                        const Tensor& logsumexp, const Object& /*seed*/, const Object& /*offset*/, double dropout,
+                        const Dims& mask, bool is_causal, Scale scale) {
+  require(mask.size() == 4, "the mask needs 4 entries");
+  const Attention attention(query, key, value, bias, dropout, is_causal, scale);
+  const std::vector<Value> gradients = attention.backward(grad, output, slice(logsumexp.value(), 2, 0, query.size(2)));
+  List results = first_three(gradients);
+  results.push_back(bias && mask[3] != 0 ? Object(gradients[3]) : Object());
+  return results;
+}
+
+List cudnn_forward(Value query, Value key, Value value, const OptionalTensor& bias, bool /*wants_logsumexp*/,
+                   double dropout, bool is_causal, bool returns_mask, Scale scale) {
+  require(!returns_mask, "unsupported: return_debug_mask");
+  const auto [output, logsumexp] = Attention(query, key, value, bias, dropout, is_causal, scale).forward();
+  return {output,
+          Tensor::fresh(unsqueeze(logsumexp, 3)),
+          None{},
+          None{},
+          query.size(2),
+          key.size(2),
+          unused(query, {}),
+          unused(query, {}),
+          None{}};
+}
+
+List cudnn_backward(Value grad, Value query, Value key, Value value, Value output, const Tensor& logsumexp,
+                    const Object& /*seed*/, const Object& /*offset*/, const OptionalTensor& bias,
+                    const Object& /*cum_seq_q*/, const Object& /*cum_seq_k*/, int64_t /*max_q*/, int64_t /*max_k*/,
+                    double dropout, bool is_causal, Scale scale) {
+  return cpu_backward(grad, query, key, value, output, logsumexp, dropout, is_causal, bias, scale);
+}
+
+}  // namespace
+
+void add_attention(Table& table) {
+  constexpr Typing kUniform = Typing::kUniform;
+  table.add(
+      "_scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, Tensor value, float dropout_p=0., "
+      "bool is_causal=False, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor output, Tensor logsumexp)",
+      kUniform, cpu_forward, Strides::kLikeFirst);
+  table.add(
+      "_scaled_dot_product_flash_attention_for_cpu_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, "
+      "Tensor out, Tensor logsumexp, float dropout_p, bool is_causal, *, Tensor? attn_mask=None, float? scale=None) -> "
+      "(Tensor grad_query, Tensor grad_key, Tensor grad_value)",
+      kUniform, cpu_backward, Strides::kLikeFirst);
+  table.add(
+      "_scaled_dot_product_flash_attention(Tensor query, Tensor key, Tensor value, float dropout_p=0., "
+      "bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, "
+      "Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor rng_state, Tensor unused, "
+      "Tensor debug_attn_mask)",
+      kUniform, flash_forward);
+  table.add(
+      "_scaled_dot_product_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, "
+      "Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, "
+      "bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> "
+      "(Tensor grad_query, Tensor grad_key, Tensor grad_value)",
+      kUniform, flash_backward);
+  table.add(
+      "_scaled_dot_product_efficient_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, "
+      "bool compute_log_sumexp, float dropout_p=0., bool is_causal=False, *, float? scale=None) -> "
+      "(Tensor output, Tensor log_sumexp, Tensor philox_seed, Tensor philox_offset)",
+      kUniform, efficient_forward);
+  table.add(
+      "_scaled_dot_product_efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, "
+      "Tensor attn_bias, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, float dropout_p, "
+      "bool[4] grad_input_mask, bool is_causal=False, *, float? scale=None) -> (Tensor, Tensor, Tensor, Tensor)",
+      kUniform, efficient_backward);
+  table.add(
+      "_scaled_dot_product_cudnn_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, "
+      "bool compute_log_sumexp, float dropout_p=0., bool is_causal=False, bool return_debug_mask=False, *, "
+      "float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, "
+      "SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)",
+      kUniform, cudnn_forward);
+  table.add(
+      "_scaled_dot_product_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, "
+      "Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, "
+      "Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, *, float? scale=None) -> "
+      "(Tensor, Tensor, Tensor)",
+      kUniform, cudnn_backward);
+}
+
+}  // namespace isograd::aten

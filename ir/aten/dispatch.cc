@@ -1,0 +1,124 @@
+#include "ir/aten/dispatch.h"
+
+#include <algorithm>
+#include <optional>
+#include <string_view>
+
+#include "ir/aten/families.h"
+#include "ir/aten/invoke.h"
+#include "ir/error.h"
+
+namespace isograd::aten {
+namespace {
+
+// The name as a schema spells it, and the overload if the target gives one: "add" and ".Tensor", or "" for default.
+struct OperatorName {
+  std::string name;
+  std::optional<std::string> overload;
+};
+
+std::optional<OperatorName> operator_name(std::string_view target) {
+  for (const std::string_view prefix :
+       {"aten.", "prims.", "method.", "torch.nn.functional.", "torch._C._nn.", "torch."}) {
+    if (!target.starts_with(prefix)) continue;
+    target.remove_prefix(prefix.size());
+    const size_t dot = target.find('.');
+    OperatorName result{cat(prefix == "prims." ? "prims::" : "", target.substr(0, dot))};
+    if (dot != std::string_view::npos) result.overload = target.substr(dot) == ".default" ? "" : target.substr(dot);
+    return result;
+  }
+  return std::nullopt;
+}
+
+bool matches(std::string_view schema, std::string_view name, const std::optional<std::string>& overload) {
+  if (!schema.starts_with(name)) return false;
+  const std::string_view rest = schema.substr(name.size(), schema.find('(') - name.size());
+  return overload ? rest == *overload : rest.empty() || rest.starts_with('.');
+}
+
+// Each inlined backward has a prologue of its own: "..._prologue", "..._prologue_1" and so on.
+std::string_view without_counter(std::string_view target) {
+  const size_t last = target.find_last_not_of("0123456789");
+  return last != std::string_view::npos && last + 1 < target.size() && target[last] == '_' ? target.substr(0, last)
+                                                                                           : target;
+}
+
+// `x.view(2, 3)` stands for `x.view([2, 3])`.
+List gather_sizes(const Schema& schema, const List& args) {
+  const bool spreads = args.size() >= 2 && args[1].number() && schema.parameters.size() >= 2 &&
+                       schema.parameters[1].is_list &&
+                       (schema.parameters.size() == 2 || schema.parameters[2].keyword_only);
+  return spreads ? List{args[0], List(args.begin() + 1, args.end())} : args;
+}
+
+bool passes_number_for_tensor(const Schema& schema, const List& arguments) {
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (schema.parameters[i].type == ParameterType::kTensor && arguments[i].number()) return true;
+  }
+  return false;
+}
+
+void reject_opaque(const List& args) {
+  for (const Object& argument : args) {
+    if (argument.get_if<Opaque>() != nullptr) argument.reject("a value");
+  }
+}
+
+}  // namespace
+
+Dispatcher::Resolution Dispatcher::look_up(const std::string& target) {
+  const Table& table = operator_table();
+  for (const Function& function : table.functions()) {
+    if (function.target == without_counter(target)) return {.function = &function};
+  }
+  Resolution resolution;
+  const std::optional<OperatorName> wanted = operator_name(target);
+  if (!wanted) return resolution;
+  const std::string_view name = wanted->name;
+  for (const Operator& entry : table.operators()) {
+    const bool in_place =
+        name.ends_with('_') && matches(entry.schema, name.substr(0, name.size() - 1), wanted->overload);
+    if (!in_place && !matches(entry.schema, name, wanted->overload)) continue;
+    Schema schema = parse_schema(entry.schema);
+    if (!in_place || has_in_place_form(entry, schema)) {
+      resolution.overloads.push_back({&entry, std::move(schema), in_place});
+    }
+  }
+  return resolution;
+}
+
+Object Dispatcher::call(const std::string& target, const List& args, const Keywords& kwargs, Context& context) {
+  auto found = known_.find(target);
+  if (found == known_.end()) found = known_.emplace(target, look_up(target)).first;
+  const Resolution& resolution = found->second;
+  if (resolution.function != nullptr) {
+    require(kwargs.empty(), "it takes no keyword arguments");
+    return resolution.function->call(args, context);
+  }
+  if (resolution.overloads.empty()) {
+    reject_opaque(args);
+    fail("unsupported operator ", target);
+  }
+  // The first overload that fits wins, but one that takes a number as a number beats one that takes it as a tensor.
+  const Overload* chosen = nullptr;
+  List arguments;
+  std::string problem;
+  for (const Overload& overload : resolution.overloads) {
+    try {
+      List bound = bind_arguments(overload.schema,
+                                  target.starts_with("method.") ? gather_sizes(overload.schema, args) : args, kwargs);
+      const bool is_exact = !passes_number_for_tensor(overload.schema, bound);
+      if (chosen != nullptr && !is_exact) continue;
+      chosen = &overload;
+      arguments = std::move(bound);
+      if (is_exact) break;
+    } catch (const Error& error) {
+      if (problem.empty()) problem = error.what();
+    }
+  }
+  if (chosen == nullptr) fail(resolution.overloads.size() > 1 ? "unsupported arguments: " : "", problem);
+  if (chosen->in_place) return invoke_in_place(*chosen->entry, chosen->schema, arguments, context);
+  return invoke(*chosen->entry, chosen->schema, std::move(arguments), context);
+}
+
+}  // namespace isograd::aten

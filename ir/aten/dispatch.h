@@ -1,0 +1,36 @@
+// Finds what a call's target names in the table of operators, and calls that.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "ir/aten/schema.h"
+#include "ir/aten/table.h"
+
+namespace isograd::aten {
+
+class Dispatcher {
+ public:
+  // Besides the table's own targets, it takes "aten.add_.Tensor", "aten.add", "torch.add" and "method.add".
+  Object call(const std::string& target, const List& args, const Keywords& kwargs, Context& context);
+
+ private:
+  struct Overload {
+    const Operator* entry;
+    Schema schema;
+    bool in_place;
+  };
+
+  struct Resolution {
+    const Function* function = nullptr;
+    std::vector<Overload> overloads;
+  };
+
+  static Resolution look_up(const std::string& target);
+
+  // Only the schemas that a graph uses are ever parsed.
+  std::unordered_map<std::string, Resolution> known_;
+};
+
+}  // namespace isograd::aten

@@ -1,0 +1,304 @@
+// Operators that read or write at positions that a tensor gives.
+#include <algorithm>
+
+#include "ir/aten/common.h"
+
+namespace isograd::aten {
+namespace {
+
+using Indices = std::vector<std::optional<Tensor>>;
+
+Value checked_index(const Tensor& index, int64_t size, Context& context) {
+  const Value value = index_value(index);
+  check_range(context, value, 0, size);
+  return value;
+}
+
+// Advanced indexing, as one index along one axis: the indexed axes are brought together and merged.
+class Selection {
+ public:
+  // With `clamps`, an index that is out of range takes the nearest end, and is no error.
+  Selection(const Dims& shape, const Indices& indices, bool clamps, Context& context) {
+    require(indices.size() <= shape.size(), "there are too many indices for rank ", shape.size());
+    Dims indexed;
+    Dims others;
+    for (int axis = 0; axis < rank_of(shape); ++axis) {
+      if (axis >= std::ssize(indices) || !indices[axis]) {
+        others.push_back(axis);
+        continue;
+      }
+      const Value position = position_of(*indices[axis], shape[axis], clamps, context);
+      index_ = indexed.empty() ? position : index_ * shape[axis] + position;
+      indexed.push_back(axis);
+    }
+    require(!indexed.empty(), "it needs an index");
+    // Indexed axes that are adjacent keep their place; otherwise they go first.
+    if (indexed.back() - indexed.front() + 1 == rank_of(indexed)) axis_ = static_cast<int>(indexed.front());
+    const Dims front = sizes_between(others, 0, axis_);
+    const Dims back = sizes_between(others, axis_, rank_of(others));
+    order_ = joined(joined(front, indexed), back);
+    merged_ = joined(joined(permuted(shape, front), {count_along(shape, indexed)}), permuted(shape, back));
+    selected_ = joined(joined(permuted(shape, front), index_.shape()), permuted(shape, back));
+  }
+
+  [[nodiscard]] const Dims& shape() const { return selected_; }
+
+  [[nodiscard]] Value read(Value x) const { return reshape(take(merge(x), axis_, index_), selected_); }
+
+  [[nodiscard]] Value write(Op combiner, Value x, Value values) const {
+    while (values.rank() > rank_of(selected_) && values.size(0) == 1) {
+      values = reshape(values, sizes_between(values.shape(), 1, values.rank()));
+    }
+    const Value rows = reshape(broadcast(values, selected_), with_size(merged_, axis_, index_.count()));
+    const Value written = reshape(put(combiner, merge(x), axis_, index_, rows), permuted(x.shape(), order_));
+    return permute(written, inverse_permutation(order_));
+  }
+
+ private:
+  static Value position_of(const Tensor& index, int64_t size, bool clamps, Context& context) {
+    require(index.dtype() != DType::kBool && index.dtype() != DType::kU8,
+            "unsupported: indexing by a mask, whose result's size depends on its values");
+    Value position = index_value(index);
+    if (clamps) {
+      position = clamp(position, -size, size - 1);
+    } else {
+      check_range(context, position, -size, size);
+    }
+    return select(position < 0, position + size, position);
+  }
+
+  [[nodiscard]] Value merge(Value x) const { return reshape(permute(x, order_), merged_); }
+
+  Value index_;
+  int axis_ = 0;
+  Dims order_;
+  Dims merged_;
+  Dims selected_;
+};
+
+// Adds in the type that arithmetic uses, and rounds once.
+template <typename Combine>
+Value accumulated(Value base, Value values, Combine combine) {
+  return convert(combine(widen(base), widen(values)), base.dtype());
+}
+
+Value index(Value x, const Indices& indices, Context& context) {
+  return Selection(x.shape(), indices, false, context).read(x);
+}
+
+Value masked_index(Value x, const Tensor& mask, const Indices& indices, Scalar fill, Context& context) {
+  return select(mask.value(DType::kBool), Selection(x.shape(), indices, true, context).read(x), fill);
+}
+
+// `x[..., mask] = value`, where the value is the same at every position that the mask picks.
+std::optional<Value> put_by_mask(Value x, const Indices& indices, Value values, bool accumulate) {
+  const auto is_given = [](const std::optional<Tensor>& index) { return index.has_value(); };
+  if (std::ranges::count_if(indices, is_given) != 1) return std::nullopt;
+  const auto found = std::ranges::find_if(indices, is_given);
+  const Tensor& mask = found->value();
+  const int first = static_cast<int>(found - indices.begin());
+  const int trailing = x.rank() - first - mask.rank();
+  if (mask.dtype() != DType::kBool || (values.count() != 1 && values.rank() > trailing)) return std::nullopt;
+  require_shape(mask.shape(), sizes_between(x.shape(), first, first + mask.rank()), "the mask");
+  values = broadcast(values.count() == 1 ? reshape(values, {}) : values, x.shape());
+  if (accumulate) values = accumulated(x, values, [](Value a, Value b) { return a + b; });
+  return select(to_rank(mask.value(), x.rank() - first), values, x);
+}
+
+Value index_put(const Tensor& self, const Indices& indices, const Tensor& source, bool accumulate, Context& context) {
+  const Value x = self.value();
+  const Value values = source.value(self.dtype());
+  if (const std::optional<Value> masked = put_by_mask(x, indices, values, accumulate)) return *masked;
+  const Selection selection(x.shape(), indices, false, context);
+  if (!accumulate) return selection.write(Op::kCopy, x, values);
+  const Op combiner = x.dtype() == DType::kBool ? Op::kMax : Op::kAdd;
+  return accumulated(x, values, [&](Value base, Value terms) { return selection.write(combiner, base, terms); });
+}
+
+Value masked_index_put_accumulate(Value x, const Tensor& mask, const Indices& indices, Value values, Context& context) {
+  return Selection(x.shape(), indices, true, context).write(Op::kAdd, x, select(mask.value(DType::kBool), values, 0));
+}
+
+// gather and scatter use only as much of the other axes as the index has.
+Tensor cropped_to(Tensor x, const Dims& shape, int except) {
+  require_rank(rank_of(shape), x.rank(), "the index");
+  for (int axis = 0; axis < x.rank(); ++axis) {
+    if (axis == except) continue;
+    require(shape[axis] <= x.size(axis), "the index is larger than the tensor in dim ", axis);
+    x = sliced(x, axis, 0, shape[axis], 1);
+  }
+  return x;
+}
+
+Value gather_along(Value self, int64_t dim, const Tensor& index, bool /*sparse_grad*/, Context& context) {
+  const int axis = axis_of(dim, self.rank());
+  if (index.count() == 0) return self.builder().constant(self.dtype(), 0, index.shape());
+  const Tensor x = Tensor::fresh(at_least_1d(self));
+  const Value at = at_least_1d(checked_index(index, x.size(axis), context));
+  return reshape(gather(cropped_to(x, at.shape(), axis).value(), at, axis), index.shape());
+}
+
+// `source` is a number, or a tensor at least as large as the index.
+Value scatter_along(Op combiner, Value self, int64_t dim, const Tensor& index, const Object& source, Context& context) {
+  const int axis = axis_of(dim, self.rank());
+  if (index.count() == 0) return self;
+  const Tensor result = Tensor::fresh(at_least_1d(self));
+  const Value at = at_least_1d(checked_index(index, result.size(axis), context));
+  const std::optional<Scalar> number = source.number();
+  const Value values =
+      number ? number->to_value(self.builder(), self.dtype())
+             : cropped_to(Tensor::fresh(at_least_1d(source.tensor().value(self.dtype()))), at.shape(), -1).value();
+  const Tensor part = cropped_to(result, at.shape(), axis);
+  part.write(scatter(combiner, part.value(), at, values, axis));
+  return reshape(result.value(), self.shape());
+}
+
+template <Op kCombiner>
+Value scatter_with(Value self, int64_t dim, const Tensor& index, const Object& source, Context& context) {
+  return scatter_along(kCombiner, self, dim, index, source, context);
+}
+
+Value scatter_reduce(Value self, int64_t dim, const Tensor& index, const Object& source, const std::string& reduction,
+                     bool includes_self, Context& context) {
+  const auto apply = [&](Op combiner, Value base, const Object& values) {
+    return scatter_along(combiner, base, dim, index, values, context);
+  };
+  const auto from = [&](Op combiner, double identity) {
+    return apply(combiner, includes_self ? self : apply(Op::kCopy, self, identity), source);
+  };
+  if (reduction == "sum" || reduction == "add") return from(Op::kAdd, 0);
+  if (reduction == "prod" || reduction == "multiply") return from(Op::kMul, 1);
+  if (reduction == "amax") return from(Op::kMax, -kInfinity);
+  if (reduction == "amin") return from(Op::kMin, kInfinity);
+  require(reduction == "mean", "there is no reduction '", reduction, "'");
+  const Value count = maximum(apply(Op::kAdd, constant_like(self, includes_self), 1.0), 1);
+  const Value total = from(Op::kAdd, 0);
+  return is_float(self.dtype()) ? total / count : total / count - convert(total % count < 0, self.dtype());
+}
+
+Value scatter_legacy(Value self, int64_t dim, const Tensor& index, const Object& source, const std::string& reduction,
+                     Context& context) {
+  return scatter_reduce(self, dim, index, source, reduction, true, context);
+}
+
+Value index_select(Value self, int64_t dim, const Tensor& index, Context& context) {
+  require(index.rank() <= 1, "the index must be a vector");
+  const int axis = axis_of(dim, self.rank());
+  const Value x = at_least_1d(self);
+  const Value rows = take(x, axis, checked_index(index, x.size(axis), context));
+  return self.rank() == 0 ? reshape(rows, {}) : rows;
+}
+
+Value put_rows(Op combiner, Value self, int64_t dim, const Tensor& index, Value source, Context& context) {
+  require(index.rank() <= 1, "the index must be a vector");
+  const int axis = axis_of(dim, self.rank());
+  const Value x = at_least_1d(self);
+  require_shape(at_least_1d(source).shape(), with_size(x.shape(), axis, index.count()), "the source");
+  return reshape(put(combiner, x, axis, checked_index(index, x.size(axis), context), source), self.shape());
+}
+
+Value index_fill(Value self, int64_t dim, const Tensor& index, const Object& fill, Context& context) {
+  const Value x = at_least_1d(self);
+  Indices indices(axis_of(dim, self.rank()));
+  indices.emplace_back(index);
+  const std::optional<Scalar> number = fill.number();
+  const Value value = number ? number->to_value(x.builder(), x.dtype()) : reshape(fill.tensor().value(x.dtype()), {});
+  return reshape(Selection(x.shape(), indices, false, context).write(Op::kCopy, x, value), self.shape());
+}
+
+Value embedding(Value weight, const Tensor& indices, Context& context) {
+  require_rank(weight.rank(), 2, "the weight");
+  return reshape(take(weight, 0, checked_index(indices, weight.size(0), context)),
+                 joined(indices.shape(), {weight.size(1)}));
+}
+
+Value embedding_backward(Value grad, const Tensor& indices, int64_t count, int64_t padding, bool scales_by_frequency,
+                         Context& context) {
+  require_shape(sizes_between(grad.shape(), 0, grad.rank() - 1), indices.shape(), "the gradient's start");
+  const int64_t width = grad.size(grad.rank() - 1);
+  Value index = reshape(checked_index(indices, count, context), {indices.count()});
+  Value rows = reshape(grad, {indices.count(), width});
+  if (scales_by_frequency) {
+    const Value uses =
+        put(Op::kAdd, grad.builder().constant(DType::kI64, 0, {count}), 0, index, constant_like(index, 1));
+    rows = rows * unsqueeze(1 / convert(take(uses, 0, index), grad.dtype()), 1);
+  }
+  // A scatter writes nothing at a bad index.
+  if (padding >= 0) index = select(eq(index, padding), -1, index);
+  return put(Op::kAdd, grad.builder().constant(grad.dtype(), 0, {count, width}), 0, index, rows);
+}
+
+using enum Typing;
+constexpr Strides kLikeFirst = Strides::kLikeFirst;
+
+void add_advanced(Table& table) {
+  table.add("index.Tensor(Tensor self, Tensor?[] indices) -> Tensor", index);
+  table.add("_unsafe_index.Tensor(Tensor self, Tensor?[] indices) -> Tensor", index);
+  table.add("_unsafe_masked_index(Tensor self, Tensor mask, Tensor?[] indices, Scalar fill) -> Tensor", masked_index);
+  table.add("index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor", index_put,
+            kLikeFirst);
+  table.add("_unsafe_index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor",
+            index_put, kLikeFirst);
+  table.add(
+      "_index_put_impl(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False) -> "
+      "Tensor",
+      index_put, kLikeFirst);
+  table.add("_unsafe_masked_index_put_accumulate(Tensor self, Tensor mask, Tensor?[] indices, Tensor values) -> Tensor",
+            kArithmetic, masked_index_put_accumulate, kLikeFirst);
+}
+
+void add_scatters(Table& table) {
+  table.add("gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor", gather_along);
+  table.add("scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor", scatter_with<Op::kCopy>,
+            kLikeFirst);
+  table.add("scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor", scatter_with<Op::kCopy>,
+            kLikeFirst);
+  table.add("scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor", kArithmetic,
+            scatter_with<Op::kAdd>, kLikeFirst);
+  table.add("scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor", kArithmetic,
+            scatter_legacy, kLikeFirst);
+  table.add("scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor",
+            kArithmetic, scatter_legacy, kLikeFirst);
+  table.add(
+      "scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> "
+      "Tensor",
+      kArithmetic, scatter_reduce, kLikeFirst);
+}
+
+void add_rows(Table& table) {
+  table.add("index_select(Tensor self, int dim, Tensor index) -> Tensor", index_select);
+  table.add(
+      "index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor", kArithmetic,
+      [](Value self, int64_t dim, const Tensor& index, Value source, Scalar alpha, Context& context) {
+        return put_rows(Op::kAdd, self, dim, index, scaled(source, alpha), context);
+      },
+      kLikeFirst);
+  table.add(
+      "index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor",
+      [](Value self, int64_t dim, const Tensor& index, Value source, Context& context) {
+        return put_rows(Op::kCopy, self, dim, index, source, context);
+      },
+      kLikeFirst);
+  table.add("index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor", index_fill,
+            kLikeFirst);
+  table.add("index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor", index_fill,
+            kLikeFirst);
+  table.add(
+      "embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, "
+      "bool sparse=False) -> Tensor",
+      embedding);
+  table.add(
+      "embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, "
+      "bool scale_grad_by_freq) -> Tensor",
+      kFloatOnly, embedding_backward);
+}
+
+}  // namespace
+
+void add_indexing(Table& table) {
+  add_advanced(table);
+  add_scatters(table);
+  add_rows(table);
+}
+
+}  // namespace isograd::aten

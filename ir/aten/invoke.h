@@ -1,0 +1,18 @@
+// Calls one operator of the table: binds its arguments, promotes its operands, and makes tensors of its results.
+#pragma once
+
+#include "ir/aten/schema.h"
+#include "ir/aten/table.h"
+
+namespace isograd::aten {
+
+// The arguments in the schema's order. Throws an Error that names the parameter that is missing or wrong.
+List bind_arguments(const Schema& schema, const List& args, const Keywords& kwargs);
+
+Object invoke(const Operator& entry, const Schema& schema, List arguments, Context& context);
+
+// The `op_` form: writes the result to the first argument, and returns that.
+bool has_in_place_form(const Operator& entry, const Schema& schema);
+Object invoke_in_place(const Operator& entry, const Schema& schema, const List& arguments, Context& context);
+
+}  // namespace isograd::aten

@@ -1,0 +1,65 @@
+#include "ir/aten/operators.h"
+
+#include <initializer_list>
+
+#include "ir/aten/families.h"
+#include "ir/aten/invoke.h"
+
+namespace isograd::aten {
+namespace {
+
+Table make_table() {
+  const std::initializer_list<std::pair<std::string_view, void (*)(Table&)>> families = {
+      {"arithmetic", add_arithmetic},
+      {"logic", add_logic},
+      {"activations", add_activations},
+      {"views", add_views},
+      {"creation", add_creation},
+      {"movement", add_movement},
+      {"indexing", add_indexing},
+      {"reductions", add_reductions},
+      {"products", add_products},
+      {"normalization", add_normalization},
+      {"convolution", add_convolution},
+      {"pooling", add_pooling},
+      {"resampling", add_resampling},
+      {"attention", add_attention},
+      {"losses", add_losses},
+      {"python", add_python},
+      {"compiled_autograd", add_compiled_autograd},
+  };
+  Table table;
+  for (const auto& [name, add] : families) {
+    table.begin_family(name);
+    add(table);
+  }
+  return table;
+}
+
+}  // namespace
+
+const Table& operator_table() {
+  static const Table table = make_table();
+  return table;
+}
+
+std::vector<OperatorInfo> all_operators() {
+  std::vector<OperatorInfo> result;
+  for (const Operator& entry : operator_table().operators()) {
+    OperatorInfo info{std::string(entry.family), parse_schema(entry.schema), entry.strides == Strides::kLikeOperands};
+    if (has_in_place_form(entry, info.schema)) {
+      info.in_place_target = info.schema.target;
+      info.in_place_target.insert(info.in_place_target.rfind('.'), "_");
+    }
+    result.push_back(std::move(info));
+  }
+  return result;
+}
+
+std::vector<std::string> all_functions() {
+  std::vector<std::string> result;
+  for (const Function& function : operator_table().functions()) result.push_back(function.target);
+  return result;
+}
+
+}  // namespace isograd::aten

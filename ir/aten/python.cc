@@ -1,0 +1,216 @@
+// Python's operators and built-in functions, on numbers, lists and tensors.
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "ir/aten/common.h"
+#include "ir/math/evaluate.h"
+#include "ir/math/scalar.h"
+
+namespace isograd::aten {
+namespace {
+
+using OnNumbers = Object (*)(Scalar, Scalar);
+
+void require_count(const List& args, size_t count) {
+  require(args.size() == count, "it takes ", count, " arguments, not ", args.size());
+}
+
+bool is_real(Scalar a) { return a.dtype() == DType::kF64; }
+bool either_real(Scalar a, Scalar b) { return is_real(a) || is_real(b); }
+bool is_tensor(const Object& object) { return object.get_if<Tensor>() != nullptr; }
+
+Object number_object(Scalar a) { return is_real(a) ? Object(a.real()) : Object(a.integer()); }
+Object negate(Scalar a) { return is_real(a) ? Object(-a.real()) : Object(checked_mul(a.integer(), -1)); }
+Object add(Scalar a, Scalar b) {
+  return either_real(a, b) ? Object(a.real() + b.real()) : checked_add(a.integer(), b.integer());
+}
+Object subtract(Scalar a, Scalar b) { return add(a, negate(b).scalar()); }
+Object multiply(Scalar a, Scalar b) {
+  return either_real(a, b) ? Object(a.real() * b.real()) : checked_mul(a.integer(), b.integer());
+}
+
+Object divide(Scalar a, Scalar b) {
+  require(b.real() != 0, "division by zero");
+  return a.real() / b.real();
+}
+
+Object modulo(Scalar a, Scalar b) {
+  require(b.real() != 0, "division by zero");
+  const auto with_sign_of = [](auto rest, auto divisor) {
+    return rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest;
+  };
+  if (either_real(a, b)) return with_sign_of(std::fmod(a.real(), b.real()), b.real());
+  return b.integer() == -1 ? 0 : with_sign_of(a.integer() % b.integer(), b.integer());
+}
+
+Object floor_divide(Scalar a, Scalar b) {
+  const Scalar whole = subtract(a, modulo(a, b).scalar()).scalar();
+  if (either_real(a, b)) return std::round(whole.real() / b.real());
+  return b.integer() == -1 ? negate(whole) : whole.integer() / b.integer();
+}
+
+// By isograd's own definition, since the C library's last bit differs between machines.
+double real_power(double base, double exponent) {
+  constexpr DType kF64 = DType::kF64;
+  return to_double(kF64, evaluate(Op::kPow, kF64, kF64, from_double(kF64, base), from_double(kF64, exponent)));
+}
+
+Object raise(Scalar base, Scalar exponent) {
+  if (either_real(base, exponent) || exponent.integer() < 0) return real_power(base.real(), exponent.real());
+  int64_t result = 1;
+  int64_t square = base.integer();
+  for (int64_t left = exponent.integer(); left > 0; left /= 2) {
+    if (left % 2 == 1) result = checked_mul(result, square);
+    if (left > 1) square = checked_mul(square, square);
+  }
+  return result;
+}
+
+int64_t power_of_two(Scalar count) {
+  require(!is_real(count) && count.integer() >= 0, "a shift needs a count that is a natural number");
+  return raise(Scalar(int64_t{2}), count).integer();
+}
+
+template <typename Compare>
+Object compare(Scalar a, Scalar b) {
+  return either_real(a, b) ? Compare{}(a.real(), b.real()) : Compare{}(a.integer(), b.integer());
+}
+
+template <typename Combine>
+Object bitwise(Scalar a, Scalar b) {
+  require(!either_real(a, b), "it takes integers");
+  const int64_t bits = Combine{}(a.integer(), b.integer());
+  return a.dtype() == DType::kBool && b.dtype() == DType::kBool ? Object(bits != 0) : Object(bits);
+}
+
+// On tensors, it is the ATen operator. `assigning` is the spelling with "=".
+void add_binary(Table& table, const std::string& name, OnNumbers on_numbers, const std::string& aten,
+                const std::string& assigning = "") {
+  const auto lowering = [on_numbers](const std::string& on_tensors) {
+    return [on_numbers, on_tensors](const List& args, Context& context) {
+      require_count(args, 2);
+      if (is_tensor(args[0]) || is_tensor(args[1])) return context.call("aten." + on_tensors, args, {});
+      return on_numbers(args[0].scalar(), args[1].scalar());
+    };
+  };
+  table.add_function("operator." + name, lowering(aten));
+  if (!assigning.empty()) table.add_function("operator." + assigning, lowering(aten + "_"));
+}
+
+void add_unary(Table& table, const std::string& target, Object (*on_number)(Scalar), const std::string& aten = "") {
+  table.add_function(target, [on_number, aten](const List& args, Context& context) {
+    require_count(args, 1);
+    return is_tensor(args[0]) && !aten.empty() ? context.call("aten." + aten, args, {}) : on_number(args[0].scalar());
+  });
+}
+
+Object whole_number(Scalar given, double rounded) {
+  if (!is_real(given)) return given.integer();
+  require(std::fabs(rounded) < 0x1p63, "cannot make an integer of ", rounded);
+  return static_cast<int64_t>(rounded);
+}
+
+Object truncated(Scalar a) { return whole_number(a, std::trunc(a.real())); }
+
+Object square_root(Scalar a) {
+  require(a.real() >= 0, "a negative number has no square root");
+  return std::sqrt(a.real());
+}
+
+template <typename Compare>
+Object pick(const List& args, Context& /*context*/) {
+  require_count(args, 2);
+  const Scalar a = args[0].scalar();
+  const Scalar b = args[1].scalar();
+  const Scalar best = compare<Compare>(b, a).truth() ? b : a;
+  return either_real(a, b) ? Object(best.real()) : Object(best.integer());
+}
+
+Object getitem(const List& args, Context& /*context*/) {
+  require_count(args, 2);
+  if (is_tensor(args[0])) {
+    require(args[1].get_if<int64_t>() != nullptr, "unsupported: a tensor subscript that is not an integer");
+    return selected(args[0].tensor(), 0, args[1].integer());
+  }
+  if (const auto* opaque = args[0].get_if<Opaque>()) return *opaque;
+  const List& items = args[0].list();
+  const int64_t index = args[1].integer();
+  require(index >= -std::ssize(items) && index < std::ssize(items), "a list of ", items.size(), " has no item ", index);
+  return items[index < 0 ? index + std::ssize(items) : index];
+}
+
+void add_operators(Table& table) {
+  add_binary(table, "add", add, "add", "iadd");
+  add_binary(table, "sub", subtract, "sub", "isub");
+  add_binary(table, "mul", multiply, "mul", "imul");
+  add_binary(table, "truediv", divide, "div", "itruediv");
+  add_binary(table, "floordiv", floor_divide, "floor_divide", "ifloordiv");
+  add_binary(table, "mod", modulo, "remainder", "imod");
+  add_binary(table, "pow", raise, "pow", "ipow");
+  add_binary(table, "matmul", [](Scalar, Scalar) -> Object { fail("it takes tensors"); }, "matmul");
+  add_binary(table, "eq", compare<std::equal_to<>>, "eq");
+  add_binary(table, "ne", compare<std::not_equal_to<>>, "ne");
+  add_binary(table, "lt", compare<std::less<>>, "lt");
+  add_binary(table, "le", compare<std::less_equal<>>, "le");
+  add_binary(table, "gt", compare<std::greater<>>, "gt");
+  add_binary(table, "ge", compare<std::greater_equal<>>, "ge");
+  add_binary(table, "and_", bitwise<std::bit_and<>>, "bitwise_and", "iand");
+  add_binary(table, "or_", bitwise<std::bit_or<>>, "bitwise_or", "ior");
+  add_binary(table, "xor", bitwise<std::bit_xor<>>, "bitwise_xor", "ixor");
+  add_binary(
+      table, "lshift", [](Scalar a, Scalar b) { return multiply(a, Scalar(power_of_two(b))); }, "bitwise_left_shift");
+  add_binary(
+      table, "rshift", [](Scalar a, Scalar b) { return floor_divide(a, Scalar(power_of_two(b))); },
+      "bitwise_right_shift");
+  add_unary(table, "operator.neg", negate, "neg");
+  add_unary(table, "operator.pos", number_object, "alias");
+  add_unary(
+      table, "operator.invert", [](Scalar a) { return bitwise<std::bit_xor<>>(a, Scalar(int64_t{-1})); },
+      "bitwise_not");
+  table.add_function("operator.getitem", getitem);
+}
+
+void add_builtins(Table& table) {
+  for (const char* target : {"abs", "operator.abs"}) {
+    add_unary(table, target, [](Scalar a) { return a.real() < 0 ? negate(a) : number_object(a); }, "abs");
+  }
+  for (const char* target : {"float", "torch.sym_float"})
+    add_unary(table, target, [](Scalar a) { return Object(a.real()); });
+  for (const char* target : {"int", "torch.sym_int", "math.trunc"}) add_unary(table, target, truncated);
+  for (const char* target : {"math.sqrt", "torch._sym_sqrt", "torch.sym_sqrt"}) add_unary(table, target, square_root);
+  for (const char* target : {"max", "torch.sym_max"}) table.add_function(target, pick<std::greater<>>);
+  for (const char* target : {"min", "torch.sym_min"}) table.add_function(target, pick<std::less<>>);
+  add_unary(table, "math.floor", [](Scalar a) { return whole_number(a, std::floor(a.real())); });
+  add_unary(table, "math.ceil", [](Scalar a) { return whole_number(a, std::ceil(a.real())); });
+  add_unary(table, "round", [](Scalar a) { return whole_number(a, std::nearbyint(a.real())); });
+  add_unary(table, "torch.sym_not", [](Scalar a) { return Object(a.real() == 0); });
+  table.add_function("math.pow", [](const List& args, Context&) {
+    require_count(args, 2);
+    return raise(Scalar(args[0].scalar().real()), args[1].scalar());
+  });
+  table.add_function("torch.sym_ite", [](const List& args, Context&) {
+    require_count(args, 3);
+    return number_object(args[args[0].truth() ? 1 : 2].scalar());
+  });
+  table.add_function("torch.sym_sum", [](const List& args, Context&) {
+    Object total = int64_t{0};
+    for (const Object& term : args.size() == 1 && !args[0].number() ? args[0].list() : args)
+      total = add(total.scalar(), term.scalar());
+    return total;
+  });
+  table.add_function("aten._assert_scalar.default", [](const List& args, Context&) {
+    require_count(args, 2);
+    if (!args[0].truth()) fail("the assertion failed: ", args[1].describe());
+    return Object();
+  });
+}
+
+}  // namespace
+
+void add_python(Table& table) {
+  add_operators(table);
+  add_builtins(table);
+}
+
+}  // namespace isograd::aten

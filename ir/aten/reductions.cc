@@ -1,0 +1,215 @@
+// Reductions, running reductions and sorting.
+#include <algorithm>
+#include <cmath>
+
+#include "ir/aten/common.h"
+
+namespace isograd::aten {
+namespace {
+
+using enum Typing;
+using OptionalDims = std::optional<Dims>;
+using OptionalInt = std::optional<int64_t>;
+using OptionalType = std::optional<DType>;
+
+DType accumulated_type(const Tensor& self, OptionalType dtype) {
+  return dtype.value_or(is_float(self.dtype()) ? self.dtype() : DType::kI64);
+}
+
+// bool is summed by max and multiplied by min, where u8 would wrap.
+Op combiner_for(Op combiner, DType dtype) {
+  if (dtype != DType::kBool) return combiner;
+  return combiner == Op::kAdd ? Op::kMax : Op::kMin;
+}
+
+template <Op kCombiner>
+Value accumulate(const Tensor& self, const OptionalDims& dims, bool keepdim, OptionalType dtype) {
+  const DType type = accumulated_type(self, dtype);
+  const Dims axes = reduced_axes(dims, self.rank());
+  return convert(reduce(combiner_for(kCombiner, type), widen(self.value(type)), axes, keepdim), type);
+}
+
+template <Op kCombiner>
+Value accumulate_all(const Tensor& self, OptionalType dtype) {
+  return accumulate<kCombiner>(self, {}, false, dtype);
+}
+
+template <Op kCombiner>
+Value cumulative(const Tensor& self, int64_t dim, OptionalType dtype) {
+  const DType type = accumulated_type(self, dtype);
+  const Value running =
+      scan(combiner_for(kCombiner, type), at_least_1d(widen(self.value(type))), axis_of(dim, self.rank()));
+  // Adding +0 keeps a sum from being -0.
+  return reshape(convert(kCombiner == Op::kAdd && is_float(type) ? running + 0 : running, type), self.shape());
+}
+
+Value average(const Tensor& self, const OptionalDims& dims, bool keepdim, OptionalType dtype) {
+  const DType type = dtype.value_or(self.dtype());
+  require(is_float(type), "it takes floating types, not ", type);
+  return convert(mean(self.value(compute_type(type)), reduced_axes(dims, self.rank()), keepdim), type);
+}
+
+Value nansum(const Tensor& self, const OptionalDims& dims, bool keepdim, OptionalType dtype) {
+  return accumulate<Op::kAdd>(Tensor::fresh(select(is_nan(widen(self.value())), 0, self.value())), dims, keepdim,
+                              dtype);
+}
+
+template <Op kCombiner>
+Value extreme(Value x, const Dims& dims, bool keepdim) {
+  const Dims axes = reduced_axes(dims, x.rank());
+  require(count_along(x.shape(), axes) > 0, "there is no ", kCombiner, " of no elements");
+  return reduce(kCombiner, x, axes, keepdim);
+}
+
+// The index is that of the first extreme, and NaN is the most extreme value.
+template <Op kCombiner>
+List extreme_with_index(Value x, int64_t dim, bool keepdim) {
+  const int axis = axis_of(dim, x.rank());
+  const Value row = at_least_1d(x);
+  const Value best = extreme<kCombiner>(row, {axis}, true);
+  const Value position = positions_along(x.builder(), row.shape(), axis, index_type(row.size(axis)));
+  const Value first = reduce(Op::kMin, select(eq(row, best) | is_nan(row), position, row.size(axis)), {axis}, keepdim);
+  const Dims shape = x.rank() == 0 ? Dims{} : first.shape();
+  return {reshape(best, shape), reshape(convert(first, DType::kI64), shape)};
+}
+
+template <Op kCombiner>
+Object index_of_extreme(Value x, OptionalInt dim, bool keepdim) {
+  if (dim) return extreme_with_index<kCombiner>(x, *dim, keepdim)[1];
+  const Value flat = *extreme_with_index<kCombiner>(reshape(x, {x.count()}), 0, false)[1].template get_if<Value>();
+  return to_rank(flat, keepdim ? x.rank() : 0);
+}
+
+// For any and all, an empty list of dims means none.
+template <Op kCombiner>
+Value truth(const Tensor& self, const OptionalDims& dims, bool keepdim) {
+  const Dims axes = dims ? axes_of(*dims, self.rank()) : identity_permutation(self.rank());
+  return convert(reduce(kCombiner, self.value(DType::kBool), axes, keepdim),
+                 self.dtype() == DType::kU8 ? DType::kU8 : DType::kBool);
+}
+
+template <Op kCombiner>
+Value truth_along(const Tensor& self, int64_t dim, bool keepdim) {
+  return truth<kCombiner>(self, Dims{dim}, keepdim);
+}
+
+template <bool kRoot>
+List spread_and_mean(Value x, const OptionalDims& dims, std::optional<Scalar> correction, bool keepdim) {
+  const Dims axes = reduced_axes(dims, x.rank());
+  const Value centre = mean(x, axes);
+  const Value deviation = x - centre;
+  const double freedom = static_cast<double>(count_along(x.shape(), axes)) - (correction ? correction->real() : 1);
+  const Value variance = sum(deviation * deviation, axes, keepdim) / std::max(freedom, 0.0);
+  return {kRoot ? sqrt(variance) : variance, reshape(centre, variance.shape())};
+}
+
+template <bool kRoot>
+Object spread(Value x, const OptionalDims& dims, std::optional<Scalar> correction, bool keepdim) {
+  return spread_and_mean<kRoot>(x, dims, correction, keepdim)[0];
+}
+
+Value logsumexp(Value x, const Dims& dims, bool keepdim) {
+  const Dims axes = reduced_axes(dims, x.rank());
+  const Value top = reduce(Op::kMax, x, axes, true);
+  const Value shift = select(eq(abs(top), kInfinity), 0, top);
+  const Value total = sum(exp(x - shift), axes, keepdim);
+  return log(total) + reshape(shift, total.shape());
+}
+
+Value norm(Value x, double order, const Dims& axes, bool keepdim) {
+  if (order == 0) return sum(convert(ne(x, 0), x.dtype()), axes, keepdim);
+  if (std::isinf(order)) {
+    require(count_along(x.shape(), axes) > 0, "an infinity norm needs elements");
+    return reduce(order > 0 ? Op::kMax : Op::kMin, abs(x), axes, keepdim);
+  }
+  return power(sum(power(order == 2 ? x : abs(x), order), axes, keepdim), 1 / order);
+}
+
+Value vector_norm(const Tensor& self, Scalar order, const OptionalDims& dims, bool keepdim, OptionalType dtype) {
+  const DType type = dtype.value_or(self.dtype());
+  require(is_float(type), "it takes floating types, not ", type);
+  return convert(norm(widen(self.value(type)), order.real(), reduced_axes(dims, self.rank()), keepdim), type);
+}
+
+// The first `count` in sorted order, or all of them.
+List sorted(Value x, int64_t dim, bool descending, OptionalInt count) {
+  const int axis = axis_of(dim, x.rank());
+  const Value row = at_least_1d(x);
+  const int64_t kept = count.value_or(row.size(axis));
+  require(kept >= 0 && kept <= row.size(axis), "cannot take ", kept, " of ", row.size(axis), " elements");
+  if (x.rank() == 0) return {x, x.builder().constant(DType::kI64, 0)};
+  const Value order = slice(argsort(x, axis, descending), axis, 0, kept);
+  return {gather(x, order, axis), order};
+}
+
+void add_sums(Table& table) {
+  table.add("sum(Tensor self, *, ScalarType? dtype=None) -> Tensor", accumulate_all<Op::kAdd>);
+  table.add("sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor",
+            accumulate<Op::kAdd>);
+  table.add("nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor", nansum);
+  table.add("prod(Tensor self, *, ScalarType? dtype=None) -> Tensor", accumulate_all<Op::kMul>);
+  table.add("prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor",
+            [](const Tensor& self, int64_t dim, bool keepdim, OptionalType dtype) {
+              return accumulate<Op::kMul>(self, Dims{dim}, keepdim, dtype);
+            });
+  table.add("mean(Tensor self, *, ScalarType? dtype=None) -> Tensor",
+            [](const Tensor& self, OptionalType dtype) { return average(self, {}, false, dtype); });
+  table.add("mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor", average);
+  table.add("cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor", cumulative<Op::kAdd>);
+  table.add("cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor", cumulative<Op::kMul>);
+  table.add("logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor", kFloat, logsumexp);
+  table.add("var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor",
+            kFloatOnly, spread<false>);
+  table.add("std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor",
+            kFloatOnly, spread<true>);
+  table.add(
+      "var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> "
+      "(Tensor, Tensor)",
+      kFloatOnly, spread_and_mean<false>);
+  table.add(
+      "std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> "
+      "(Tensor, Tensor)",
+      kFloatOnly, spread_and_mean<true>);
+  table.add(
+      "linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) "
+      "-> Tensor",
+      vector_norm);
+}
+
+void add_extremes(Table& table) {
+  table.add("amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor", kArithmetic, extreme<Op::kMax>);
+  table.add("amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor", kArithmetic, extreme<Op::kMin>);
+  table.add("max(Tensor self) -> Tensor", kArithmetic, [](Value x) { return extreme<Op::kMax>(x, {}, false); });
+  table.add("min(Tensor self) -> Tensor", kArithmetic, [](Value x) { return extreme<Op::kMin>(x, {}, false); });
+  table.add("max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)", kArithmetic,
+            extreme_with_index<Op::kMax>);
+  table.add("min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)", kArithmetic,
+            extreme_with_index<Op::kMin>);
+  table.add("argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor", kNumeric, index_of_extreme<Op::kMax>);
+  table.add("argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor", kNumeric, index_of_extreme<Op::kMin>);
+  table.add("any(Tensor self) -> Tensor", [](const Tensor& self) { return truth<Op::kMax>(self, {}, false); });
+  table.add("all(Tensor self) -> Tensor", [](const Tensor& self) { return truth<Op::kMin>(self, {}, false); });
+  table.add("any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor", truth_along<Op::kMax>);
+  table.add("all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor", truth_along<Op::kMin>);
+  table.add("any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor", truth<Op::kMax>);
+  table.add("all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor", truth<Op::kMin>);
+  table.add("sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)",
+            [](Value x, int64_t dim, bool descending) { return sorted(x, dim, descending, {}); });
+  table.add(
+      "sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)",
+      [](Value x, std::optional<bool> /*stable*/, int64_t dim, bool descending) {
+        return sorted(x, dim, descending, {});
+      });
+  table.add(
+      "topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)",
+      [](Value x, int64_t k, int64_t dim, bool largest) { return sorted(x, dim, largest, k); });
+}
+
+}  // namespace
+
+void add_reductions(Table& table) {
+  add_sums(table);
+  add_extremes(table);
+}
+
+}  // namespace isograd::aten

@@ -1,0 +1,166 @@
+// Nearest, linear and cubic upsampling, one axis at a time.
+#include "ir/aten/common.h"
+#include "ir/aten/windows.h"
+
+namespace isograd::aten {
+namespace {
+
+using Factor = std::optional<double>;
+
+enum class Method : uint8_t { kNearest, kNearestExact, kLinear, kCubic };
+
+struct Resampling {
+  Method method;
+  bool align_corners;
+  std::vector<Factor> factors;  // For each axis of the image, the scale factor that the user gave.
+};
+
+// One input position and its weight, for each output position along an axis.
+struct Tap {
+  Value index;
+  std::optional<Value> weight;
+};
+
+// How far apart the outputs lie in the input, computed in `dtype` as PyTorch does.
+Value step_between(Builder& builder, DType dtype, const Resampling& how, Factor factor, int64_t from, int64_t to) {
+  if (how.align_corners) return to > 1 ? builder.constant(dtype, from - 1) / (to - 1) : builder.constant(dtype, 0);
+  return factor.value_or(0) > 0 ? builder.constant(dtype, 1 / *factor) : builder.constant(dtype, from) / to;
+}
+
+// The cubic convolution kernel at a distance of at most 1, and of 1 to 2.
+constexpr double kSharpness = -0.75;
+Value near_weight(Value d) { return ((kSharpness + 2) * d - (kSharpness + 3)) * d * d + 1; }
+Value far_weight(Value d) { return ((kSharpness * d - 5 * kSharpness) * d + 8 * kSharpness) * d - 4 * kSharpness; }
+
+std::vector<Tap> taps_for(Value like, const Resampling& how, Factor factor, int64_t from, int64_t to) {
+  Builder& builder = like.builder();
+  const bool is_nearest = how.method == Method::kNearest || how.method == Method::kNearestExact;
+  const DType dtype = is_nearest ? DType::kF32 : like.dtype();
+  const Value step = step_between(builder, dtype, how, factor, from, to);
+  const Value position = convert(builder.iota({to}, 0), dtype);
+  const auto index = [&](Value at) { return clamp(convert(at, DType::kI64), 0, from - 1); };
+  if (is_nearest) return {{index((how.method == Method::kNearest ? position : position + 0.5) * step)}};
+  Value source = how.align_corners ? position * step : (position + 0.5) * step - 0.5;
+  if (how.method == Method::kLinear) source = maximum(source, 0);
+  const Value left = floor(source);
+  const Value t = source - left;
+  if (how.method == Method::kLinear) return {{index(left), 1 - t}, {index(left + 1), t}};
+  return {{index(left - 1), far_weight(t + 1)},
+          {index(left), near_weight(t)},
+          {index(left + 1), near_weight(1 - t)},
+          {index(left + 2), far_weight(2 - t)}};
+}
+
+// Whether each input position is simply repeated.
+bool repeats(const Resampling& how, Factor factor, int64_t from, int64_t to) {
+  if (how.method == Method::kLinear) return from == to;
+  const int64_t count = to / from;
+  return how.method != Method::kCubic && to % from == 0 &&
+         (factor.value_or(0) <= 0 || *factor == static_cast<double>(count));
+}
+
+Value weighted(Value x, const Tap& tap, int axis) { return tap.weight ? x * to_rank(*tap.weight, x.rank() - axis) : x; }
+
+Dims checked_image(const Dims& sizes, const Resampling& how) {
+  return per_axis(sizes, static_cast<int>(how.factors.size()), 1, "image size");
+}
+
+Value resample(Value x, const Dims& size, const Resampling& how) {
+  const Dims output = checked_image(size, how);
+  require_rank(x.rank(), 2 + rank_of(output), "the input");
+  const Dims input = checked_image(sizes_between(x.shape(), 2, x.rank()), how);
+  for (int i = rank_of(output) - 1; i >= 0; --i) {
+    const int axis = 2 + i;
+    if (repeats(how, how.factors[i], input[i], output[i])) {
+      x = repeat_each(x, with_size(Dims(x.rank(), 1), axis, output[i] / input[i]));
+      continue;
+    }
+    std::optional<Value> total;
+    for (const Tap& tap : taps_for(x, how, how.factors[i], input[i], output[i])) {
+      const Value term = weighted(take(x, axis, tap.index), tap, axis);
+      total = total ? *total + term : term;
+    }
+    x = total.value_or(x);
+  }
+  return x;
+}
+
+Value resample_backward(Value grad, const Dims& size, const Dims& input_shape, const Resampling& how) {
+  const Dims output = checked_image(size, how);
+  require_rank(rank_of(input_shape), 2 + rank_of(output), "the input");
+  require_shape(grad.shape(), joined(sizes_between(input_shape, 0, 2), output), "the gradient");
+  const Dims input = checked_image(sizes_between(input_shape, 2, grad.rank()), how);
+  for (int i = rank_of(output) - 1; i >= 0; --i) {
+    const int axis = 2 + i;
+    Dims shape = with_size(grad.shape(), axis, input[i]);
+    if (repeats(how, how.factors[i], input[i], output[i])) {
+      shape.insert(shape.begin() + axis + 1, output[i] / input[i]);
+      grad = sum(reshape(grad, shape), {axis + 1}, false);
+      continue;
+    }
+    Value total = grad.builder().constant(grad.dtype(), 0, shape);
+    for (const Tap& tap : taps_for(grad, how, how.factors[i], input[i], output[i])) {
+      total = put(Op::kAdd, total, axis, tap.index, weighted(grad, tap, axis));
+    }
+    grad = total;
+  }
+  return grad;
+}
+
+template <Method kMethod, typename... Factors>
+struct Nearest {
+  static Value forward(Value x, const Dims& size, Factors... factors) {
+    return resample(x, size, {kMethod, false, {factors...}});
+  }
+  static Value backward(Value grad, const Dims& size, const Dims& input, Factors... factors) {
+    return resample_backward(grad, size, input, {kMethod, false, {factors...}});
+  }
+};
+
+template <Method kMethod, typename... Factors>
+struct Smooth {
+  static Value forward(Value x, const Dims& size, bool align_corners, Factors... factors) {
+    return resample(x, size, {kMethod, align_corners, {factors...}});
+  }
+  static Value backward(Value grad, const Dims& size, const Dims& input, bool align_corners, Factors... factors) {
+    return resample_backward(grad, size, input, {kMethod, align_corners, {factors...}});
+  }
+};
+
+template <typename Pair>
+void add_pair(Table& table, Typing typing, std::string_view forward, std::string_view backward) {
+  table.add(forward, typing, Pair::forward, Strides::kLikeImage);
+  table.add(backward, Typing::kFloatOnly, Pair::backward, Strides::kLikeImage);
+}
+
+}  // namespace
+
+// The schemas of an operator on images of RANK axes, and of its backward.
+#define SCHEMAS(NAME, RANK, INPUT_RANK, REST)                                                                       \
+  NAME "(Tensor self, SymInt[" #RANK "] output_size, " REST ") -> Tensor",                                          \
+      NAME "_backward(Tensor grad_output, SymInt[" #RANK "] output_size, SymInt[" #INPUT_RANK "] input_size, " REST \
+           ") -> Tensor"
+#define SCALES_1D "float? scales=None"
+#define SCALES_2D "float? scales_h=None, float? scales_w=None"
+#define SCALES_3D "float? scales_d=None, " SCALES_2D
+
+void add_resampling(Table& table) {
+  using enum Typing;
+  add_pair<Nearest<Method::kNearest, Factor>>(table, kMove, SCHEMAS("upsample_nearest1d", 1, 3, SCALES_1D));
+  add_pair<Nearest<Method::kNearest, Factor, Factor>>(table, kMove, SCHEMAS("upsample_nearest2d", 2, 4, SCALES_2D));
+  add_pair<Nearest<Method::kNearest, Factor, Factor, Factor>>(table, kMove,
+                                                              SCHEMAS("upsample_nearest3d", 3, 5, SCALES_3D));
+  add_pair<Nearest<Method::kNearestExact, Factor>>(table, kMove, SCHEMAS("_upsample_nearest_exact1d", 1, 3, SCALES_1D));
+  add_pair<Nearest<Method::kNearestExact, Factor, Factor>>(table, kMove,
+                                                           SCHEMAS("_upsample_nearest_exact2d", 2, 4, SCALES_2D));
+  add_pair<Smooth<Method::kLinear, Factor>>(table, kFloatOnly,
+                                            SCHEMAS("upsample_linear1d", 1, 3, "bool align_corners, " SCALES_1D));
+  add_pair<Smooth<Method::kLinear, Factor, Factor>>(
+      table, kFloatOnly, SCHEMAS("upsample_bilinear2d", 2, 4, "bool align_corners, " SCALES_2D));
+  add_pair<Smooth<Method::kLinear, Factor, Factor, Factor>>(
+      table, kFloatOnly, SCHEMAS("upsample_trilinear3d", 3, 5, "bool align_corners, " SCALES_3D));
+  add_pair<Smooth<Method::kCubic, Factor, Factor>>(
+      table, kFloatOnly, SCHEMAS("upsample_bicubic2d", 2, 4, "bool align_corners, " SCALES_2D));
+}
+
+}  // namespace isograd::aten

@@ -1,0 +1,44 @@
+#include "ir/derivatives/derivatives.h"
+
+#include <algorithm>
+
+#include "ir/derivatives/formulas.h"
+#include "ir/error.h"
+
+namespace isograd::derivatives {
+
+Term scaled(const Term& x, const Term& factor) { return factor.real() == 1 ? x : x * factor; }
+
+int64_t axis_of(const Term& dim, int64_t rank) {
+  const int64_t count = std::max<int64_t>(rank, 1);
+  const int64_t axis = dim.integer();
+  require(axis >= -count && axis < count, "dim ", axis, " is out of range for rank ", rank);
+  return axis < 0 ? axis + count : axis;
+}
+
+std::span<const Derivative> all_derivatives() {
+  static const std::vector<Derivative> all = [] {
+    std::vector<Derivative> joined;
+    for (const auto group : {pointwise_formulas, shape_formulas, reduction_formulas, layer_formulas}) {
+      std::ranges::move(group(), std::back_inserter(joined));
+    }
+    return joined;
+  }();
+  return all;
+}
+
+ArgumentList apply(const Derivative& derivative, Operators& operators, const ArgumentList& grads,
+                   const std::vector<bool>& needed, const ArgumentList& saved) {
+  const Backward node(derivative, operators, grads, needed, saved);
+  ArgumentList results(needed.size());
+  if (std::ranges::all_of(node.grads(), &Term::is_none)) return results;
+  const std::vector<Term> all = derivative.joint ? derivative.formulas[0](node).items() : std::vector<Term>();
+  const size_t inputs = derivative.joint ? all.size() : derivative.formulas.size();
+  require(needed.size() == inputs, "it has ", inputs, " inputs, not ", needed.size());
+  for (size_t i = 0; i < inputs; ++i) {
+    if (needed[i]) results[i] = (derivative.joint ? all[i] : derivative.formulas[i](node)).argument();
+  }
+  return results;
+}
+
+}  // namespace isograd::derivatives
