@@ -14,5 +14,12 @@ sh_test(
 
 isograd_binary(
     name = "fuzz",
+    visibility = ["//tools/fuzz:__pkg__"],
     deps = ["//tools/fuzz:main"],
+)
+
+isograd_binary(
+    name = "isograd",
+    visibility = ["//visibility:public"],
+    deps = ["//tools/command:main"],
 )

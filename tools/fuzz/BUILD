@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "isograd_library")
+load("//tools:rules.bzl", "isograd_library", "isograd_test")
 
 isograd_library(
     name = "random",
@@ -171,10 +171,46 @@ isograd_library(
     srcs = ["backends.cc"],
     hdrs = ["backends.h"],
     deps = [
+        ":program_trials",
         ":trials",
         "//ir:error",
         "//jit",
         "//passes:pipeline",
+    ],
+)
+
+isograd_library(
+    name = "program_case",
+    srcs = [
+        "arguments.cc",
+        "arguments.h",
+        "operand_shapes.cc",
+        "operand_shapes.h",
+        "program_case.cc",
+        "program_draft.cc",
+        "program_draft.h",
+    ],
+    hdrs = ["program_case.h"],
+    deps = [
+        ":case",
+        ":random",
+        ":shapes",
+        "//ir:error",
+        "//ir:layout",
+        "//ir/aten:operators",
+    ],
+)
+
+isograd_library(
+    name = "program_trials",
+    srcs = ["program_trials.cc"],
+    hdrs = ["program_trials.h"],
+    deps = [
+        ":trials",
+        "//ir:error",
+        "//ir:verify",
+        "//ir/fx:parse",
+        "//ir/fx:print",
     ],
 )
 
@@ -188,7 +224,34 @@ isograd_library(
         ":campaign",
         ":case_files",
         ":primitive_case",
-        "//ir:error",
+        ":program_case",
         "@cli11",
+    ],
+)
+
+isograd_test(
+    name = "fuzzer_test",
+    size = "medium",
+    srcs = ["fuzzer_test.cc"],
+    deps = [
+        ":campaign",
+        ":case_files",
+        ":primitive_case",
+        ":program_case",
+        ":program_trials",
+        "//interpreter",
+        "//ir:error",
+        "//ir/text",
+    ],
+)
+
+sh_test(
+    name = "seeded_test",
+    size = "medium",
+    timeout = "long",
+    srcs = ["//tools:fuzz"],
+    args = [
+        "--seed=1",
+        "--count=5000",
     ],
 )

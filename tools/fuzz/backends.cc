@@ -6,6 +6,7 @@
 #include "ir/error.h"
 #include "jit/jit.h"
 #include "passes/pipeline.h"
+#include "tools/fuzz/program_trials.h"
 
 namespace isograd::fuzz {
 namespace {
@@ -49,7 +50,8 @@ std::set<jit::Isa> chosen_isas(const std::vector<std::string>& names) {
 
 Selection select_backends(const std::vector<std::string>& names) {
   const std::set<jit::Isa> isas = chosen_isas(names);
-  Selection selection{reference_trials()};
+  Selection selection{program_trials()};
+  for (Trial& trial : reference_trials()) selection.trials.push_back(std::move(trial));
   for (const jit::Isa isa : isas.empty() ? std::set{jit::Isa::kAvx2, jit::Isa::kAvx512} : isas) {
     Trial& trial = selection.trials.emplace_back(passes_trial(isa));
     // The back ends' own trials run the same passes, so this one is needed less.

@@ -33,6 +33,8 @@ struct Progress {
   std::atomic<int64_t> passed;
 };
 
+class Interruption : public std::exception {};
+
 class Runner {
  public:
   Runner(const Campaign& campaign, Coverage& coverage, std::ostream& out)
@@ -65,7 +67,7 @@ class Runner {
          ++progress_->number) {
       progress_->trial = Progress::kGenerating;
       progress_->announcements = 0;
-      const Case test = generate(progress_->number, [&](const Case&) { ++progress_->announcements; });
+      const Case test = generate(progress_->number, [&](const Program&) { ++progress_->announcements; });
       const bool large = is_large(test.graph);
       Random chance(~campaign_.seed, progress_->number);
       Subject subject(test);
@@ -96,16 +98,19 @@ class Runner {
 
   // The case that the worker failed on. If that was in lowering, it stops short of doing the same.
   [[nodiscard]] Case failed_case() const {
-    if (progress_->trial != Progress::kGenerating) return generate(progress_->number, [](const Case&) {});
-    int left = progress_->announcements;
+    int left = progress_->trial == Progress::kGenerating ? progress_->announcements.load() : -1;
+    if (left == 0) return {};
+    Case test;
     try {
-      if (left == 0) return {};
-      return generate(progress_->number, [&](const Case& candidate) {
-        if (--left == 0)
-          throw Case(candidate);  // NOLINT(hicpp-exception-baseclass): no handler on the way may take it.
+      return generate(progress_->number, [&](const Program& program) {
+        if (--left != 0) return;
+        for (const auto& [dtype, count] : program.signature.storages)
+          test.inputs.emplace_back(count * byte_size(dtype));
+        test.program = program;
+        throw Interruption();
       });
-    } catch (Case& candidate) {
-      return std::move(candidate);
+    } catch (const Interruption&) {
+      return test;
     }
   }
 
@@ -152,7 +157,8 @@ class Runner {
     if (campaign_.folder.empty()) return;
     const std::filesystem::path folder = campaign_.folder / cat("seed_", campaign_.seed, "_case_", failure.number);
     save_case(failure.shrunk, folder);
-    save_case(original, folder / "whole");
+    if (original.program) save_case(original, folder / "captured");
+    if (!failure.shrunk.program) save_case({original.graph, original.inputs}, folder / "whole");
     out_ << "Saved in " << folder.string() << '\n';
   }
 

@@ -16,7 +16,7 @@
 
 namespace isograd::fuzz {
 
-// `turn` counts this generator's cases. It shows `announce` each program before it lowers that, as lowering may crash.
+// `turn` counts this generator's cases.
 using Generator = std::function<Case(Random& random, int64_t turn, const Announce& announce)>;
 
 struct Campaign {

@@ -25,7 +25,8 @@ struct Case {
   std::optional<Program> program;  // What the graph was lowered from, if anything.
 };
 
-using Announce = std::function<void(const Case& candidate)>;
+// Is shown each program before that is lowered, as lowering may crash.
+using Announce = std::function<void(const Program& program)>;
 
 // What interpreting costs, in units of one elementwise op on one element. It saturates.
 int64_t work_of(const Graph& graph, const Node& node);

@@ -44,6 +44,7 @@ Case load_program(const std::filesystem::path& path, const TensorFile& file) {
     program.signature.storages.push_back({tensor.dtype(), tensor.layout().span().second});
     test.inputs.push_back(to_bytes(tensor));
   }
+  test.graph = lower(program.captured, program.signature).graph;
   test.program = std::move(program);
   return test;
 }

@@ -15,7 +15,7 @@ std::string describe(const Case& test);
 // The inputs of a captured graph keep their strides, but not their offsets or the memory that they share.
 void save_case(const Case& test, const std::filesystem::path& folder);
 
-// A captured graph is not lowered yet.
+// Throws an Error if lowering refuses a captured graph.
 Case load_case(const std::filesystem::path& folder);
 
 }  // namespace isograd::fuzz

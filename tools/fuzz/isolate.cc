@@ -22,6 +22,11 @@ namespace {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core_files = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+  // No case needs this much, and a runaway one must not take the machine down. Sanitizers map far more than they use.
+  const rlimit memory = {rlim_t{2} << 30, rlim_t{2} << 30};
+  setrlimit(RLIMIT_DATA, &memory);
+#endif
   try {
     body();
   } catch (const std::exception& problem) {

@@ -5,11 +5,11 @@
 #include <iostream>
 #include <random>
 
-#include "ir/error.h"
 #include "tools/fuzz/backends.h"
 #include "tools/fuzz/campaign.h"
 #include "tools/fuzz/case_files.h"
 #include "tools/fuzz/primitive_case.h"
+#include "tools/fuzz/program_case.h"
 
 namespace isograd::fuzz {
 namespace {
@@ -18,6 +18,7 @@ struct Options {
   Campaign campaign;
   std::vector<std::string> backends;
   std::vector<std::filesystem::path> replays;
+  std::string level = "both";
   bool lists_coverage = false;
 };
 
@@ -41,8 +42,11 @@ int fuzz(Options options) {
   Campaign& campaign = options.campaign;
   Selection selection = select_backends(options.backends);
   campaign.trials = std::move(selection.trials);
-  campaign.generators = {[](Random& random, int64_t, const Announce&) { return random_primitive_case(random); }};
-  Coverage coverage({}, std::move(selection.features));
+  const Generator primitive = [](Random& random, int64_t, const Announce&) { return random_primitive_case(random); };
+  if (options.level != "aten") campaign.generators = {primitive, primitive};
+  if (options.level != "primitive") campaign.generators.emplace_back(random_program_case);
+  Coverage coverage(options.level == "primitive" ? std::vector<std::string>() : operator_targets(),
+                    std::move(selection.features));
   std::cout << "Seed " << campaign.seed << '\n';
   const Tally tally = run_campaign(campaign, coverage, std::cout);
   coverage.report(std::cout, options.lists_coverage);
@@ -65,6 +69,9 @@ int run(int argc, char** argv) {
   seconds->check(CLI::PositiveNumber)->excludes(count);
   app.add_option("--first", campaign.first, "The number of the first case")->check(CLI::NonNegativeNumber);
   app.add_option("--backend", options.backends, "interpreter (the passes alone), avx2, avx512 or jit; may repeat");
+  app.add_option("--level", options.level, "The graphs to generate")
+      ->check(CLI::IsMember({"primitive", "aten", "both"}))
+      ->capture_default_str();
   app.add_option("--max-failures", campaign.max_failures, "Stop after so many")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
