@@ -1,0 +1,149 @@
+load("//tools:rules.bzl", "isograd_library")
+
+isograd_library(
+    name = "body",
+    srcs = ["body.cc"],
+    hdrs = ["body.h"],
+    deps = [
+        ":plan",
+        "//ir/math:functions",
+        "//ir/math:scalar",
+    ],
+)
+
+isograd_library(
+    name = "elide_copies",
+    srcs = ["elide_copies.cc"],
+    hdrs = ["elide_copies.h"],
+    deps = [":plan"],
+)
+
+isograd_library(
+    name = "fusion",
+    srcs = ["fusion.cc"],
+    hdrs = ["fusion.h"],
+    deps = [
+        ":rewrite",
+        ":space",
+        ":stages",
+    ],
+)
+
+isograd_library(
+    name = "graph_passes",
+    srcs = [
+        "choose_layouts.cc",
+        "materialise.cc",
+        "merge_common_subexpressions.cc",
+        "remove_dead_code.cc",
+        "resize_reductions.cc",
+        "simplify.cc",
+    ],
+    hdrs = ["graph_passes.h"],
+    deps = [
+        ":plan",
+        ":rewrite",
+        ":wanted_layouts",
+        "//ir:graph",
+        "//ir/math:evaluate",
+        "//ir/math:scalar",
+    ],
+)
+
+isograd_library(
+    name = "kernels",
+    srcs = ["kernels.cc"],
+    hdrs = ["kernels.h"],
+    deps = [
+        ":body",
+        ":fusion",
+    ],
+)
+
+isograd_library(
+    name = "pipeline",
+    srcs = ["pipeline.cc"],
+    hdrs = ["pipeline.h"],
+    visibility = [
+        "//cuda:__subpackages__",
+        "//jit:__subpackages__",
+        "//runtime:__subpackages__",
+        "//tools:__subpackages__",
+    ],
+    deps = [
+        ":elide_copies",
+        ":graph_passes",
+        ":kernels",
+        ":place_buffers",
+        ":plan",
+        ":schedule",
+        "//ir:graph",
+        "//ir/math:float_environment",
+    ],
+)
+
+isograd_library(
+    name = "place_buffers",
+    srcs = ["place_buffers.cc"],
+    hdrs = ["place_buffers.h"],
+    deps = [":plan"],
+)
+
+isograd_library(
+    name = "plan",
+    srcs = ["plan.cc"],
+    hdrs = ["plan.h"],
+    visibility = [
+        "//cuda:__subpackages__",
+        "//jit:__subpackages__",
+        "//runtime:__subpackages__",
+        "//tools:__subpackages__",
+    ],
+    deps = [
+        "//ir:error",
+        "//ir:graph",
+        "//ir/math:scalar",
+    ],
+)
+
+isograd_library(
+    name = "rewrite",
+    srcs = ["rewrite.cc"],
+    hdrs = ["rewrite.h"],
+    deps = ["//ir:builder"],
+)
+
+isograd_library(
+    name = "schedule",
+    srcs = ["schedule.cc"],
+    hdrs = ["schedule.h"],
+    deps = ["//ir:layout"],
+)
+
+isograd_library(
+    name = "space",
+    srcs = ["space.cc"],
+    hdrs = ["space.h"],
+    deps = [":stages"],
+)
+
+isograd_library(
+    name = "stages",
+    srcs = ["stages.cc"],
+    hdrs = ["stages.h"],
+    deps = [
+        ":plan",
+        ":rewrite",
+        "//ir:graph",
+    ],
+)
+
+isograd_library(
+    name = "wanted_layouts",
+    srcs = ["wanted_layouts.cc"],
+    hdrs = ["wanted_layouts.h"],
+    deps = [
+        ":rewrite",
+        "//ir:graph",
+    ],
+)

@@ -1,0 +1,171 @@
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+
+#include "passes/graph_passes.h"
+#include "passes/rewrite.h"
+#include "passes/wanted_layouts.h"
+
+namespace isograd {
+namespace {
+
+// The innermost axis that is longer than 1, or -1.
+int64_t inner_axis(const Dims& order, const Dims& shape) {
+  const auto inner = std::find_if(order.rbegin(), order.rend(), [&](int64_t axis) { return shape[axis] > 1; });
+  return inner == order.rend() ? -1 : *inner;
+}
+
+// The innermost axis goes by majority, since it decides whether accesses are contiguous. For the outer axes, following
+// a computed operand lets the two fuse, and following the users saves a copy.
+Dims vote(const Graph& graph, const std::vector<NodeId>& voters, const Dims& wanted) {
+  const Dims& shape = graph[voters[0]].shape;
+  std::vector<Dims> computed;
+  std::vector<Dims> given;
+  for (const NodeId voter : voters) {
+    const auto [base, window] = look_through_view(graph, voter);
+    const Op op = graph[base].op;
+    if (op == Op::kConstant || op == Op::kIota || !varies_everywhere(window)) continue;
+    const bool can_fuse = op != Op::kInput && window.count() == graph[base].count();
+    (can_fuse ? computed : given).push_back(order_by_stride(window));
+  }
+  std::vector<Dims> ballots = std::move(computed);
+  if (!wanted.empty()) ballots.push_back(wanted);
+  ballots.insert(ballots.end(), given.begin(), given.end());
+  if (ballots.empty()) return identity_permutation(rank_of(shape));
+  Dims votes(shape.size() + 1);
+  for (const Dims& order : ballots) ++votes[inner_axis(order, shape) + 1];
+  return *std::ranges::max_element(ballots, {}, [&](const Dims& order) { return votes[inner_axis(order, shape) + 1]; });
+}
+
+// Rough cycles for each multiply-add, where vectors run along the last axis of `order`: `along` varies there, and
+// `across` is broadcast.
+double product_cost(const Layout& along, const Layout& across, const Dims& order, int64_t lanes) {
+  const int64_t stride = along.strides[order.back()];
+  int64_t columns = 1;
+  for (auto axis = order.rbegin(); axis != order.rend(); ++axis) {
+    if (along.shape[*axis] == 1) continue;
+    if (across.strides[*axis] != 0 || along.strides[*axis] != stride * columns) break;
+    columns *= along.shape[*axis];
+  }
+  int64_t rows = 1;
+  for (const int64_t axis : order) rows *= along.strides[axis] == 0 ? along.shape[axis] : 1;
+  const auto real = [](int64_t value) { return static_cast<double>(value); };
+  const double waste = real(round_up(columns, lanes)) / real(columns) * (columns <= lanes || rows < 4 ? 1.3 : 1.0);
+  const double packing = stride == 1 ? 0.1 : 0.6;
+  return waste / real(2 * lanes) + packing / real(std::min<int64_t>(rows, 256));
+}
+
+// The result's innermost axis is the one that vectors run along.
+Dims product_order(const Graph& graph, const Node& node, const Dims& wanted, const Target& target) {
+  const Layout a = look_through_view(graph, node.operands[0]).window;
+  const Layout b = look_through_view(graph, node.operands[1]).window;
+  const Dims natural = wanted.empty() ? identity_permutation(node.axis) : wanted;
+  const double transposing = 1.5 * static_cast<double>(node.count()) / static_cast<double>(a.count());
+  Dims best = natural;
+  double lowest = std::numeric_limits<double>::infinity();
+  for (auto axis = natural.rbegin(); axis != natural.rend(); ++axis) {
+    const bool is_along_a = a.strides[*axis] != 0;
+    if (node.shape[*axis] == 1 || is_along_a == (b.strides[*axis] != 0)) continue;
+    const Layout& along = is_along_a ? a : b;
+    const Layout& across = is_along_a ? b : a;
+    const bool is_natural = *axis == inner_axis(natural, node.shape);
+    Dims order = natural;
+    // Axes that vectors could run along belong together, so that they can merge.
+    if (!is_natural) std::ranges::stable_partition(order, [&](int64_t other) { return across.strides[other] != 0; });
+    std::ranges::stable_partition(order, [&](int64_t other) { return other != *axis; });
+    const double cost = product_cost(along, across, order, target.vector_bytes / byte_size(node.dtype)) +
+                        (is_natural ? 0 : transposing);
+    if (cost < lowest) std::tie(lowest, best) = std::pair(cost, order);
+  }
+  return best;
+}
+
+class Arranger {
+ public:
+  Arranger(Builder& builder, Node node) : builder_(builder), node_(std::move(node)) {}
+
+  Value run(const Dims& wanted, const Target& target) {
+    const Graph& graph = builder_.graph();
+    const Op op = node_.op;
+    if (op == Op::kView) return view(operand(0), node_.window);
+    if (node_.operands.empty() || node_.count() == 0 || operand(0).count() == 0) return builder_.add(std::move(node_));
+    if (op == Op::kDot) return arrange_dot(product_order(graph, node_, wanted, target));
+    if (op == Op::kUpdate) return arrange_update(wanted);
+    if (op == Op::kReduce) return arrange_reduction(vote(graph, node_.operands, {}));
+    if (op == Op::kGather) return arrange(vote(graph, {node_.operands[0]}, {}));
+    return arrange(vote(graph, node_.operands, wanted));
+  }
+
+ private:
+  [[nodiscard]] Value operand(size_t i) const { return {&builder_, node_.operands[i]}; }
+
+  void permute_operand(size_t i, const Dims& order) {
+    const Node& source = operand(i).node();
+    node_.operands[i] = source.op == Op::kConstant
+                            ? builder_.constant_bits(source.dtype, source.constant, permuted(source.shape, order)).id()
+                            : permute(operand(i), order).id();
+  }
+
+  Value finish(const Dims& order) {
+    node_.shape = permuted(node_.shape, order);
+    return permute(builder_.add(std::move(node_)), inverse_permutation(order));
+  }
+
+  // Moving axes of size 1 changes nothing, and would only hide that two nodes are the same.
+  static bool keeps_order(const Dims& order, const Dims& shape) {
+    return permuted(Layout::row_major(shape), order).is_contiguous();
+  }
+
+  Value arrange(const Dims& order) {
+    const bool has_axis = !is_elementwise(node_.op);
+    if (!has_axis && keeps_order(order, node_.shape)) return builder_.add(std::move(node_));
+    for (size_t i = 0; i < node_.operands.size(); ++i) permute_operand(i, order);
+    if (has_axis) node_.axis = static_cast<int>(inverse_permutation(order)[node_.axis]);
+    return finish(order);
+  }
+
+  Value arrange_reduction(Dims order) {
+    permute_operand(0, order);
+    const int reduced = node_.axis;
+    node_.axis = static_cast<int>(inverse_permutation(order)[reduced]);
+    std::erase(order, reduced);
+    for (int64_t& axis : order) axis -= axis > reduced ? 1 : 0;
+    return finish(order);
+  }
+
+  Value arrange_dot(const Dims& order) {
+    Dims with_depth = identity_permutation(operand(0).rank());
+    std::ranges::copy(order, with_depth.begin());
+    permute_operand(0, with_depth);
+    permute_operand(1, with_depth);
+    return finish(order);
+  }
+
+  Value arrange_update(const Dims& wanted) {
+    const bool follows_part = operand(0).node().op == Op::kConstant && operand(1).rank() == operand(0).rank();
+    Dims order = vote(builder_.graph(), {node_.operands[follows_part ? 1 : 0]}, wanted);
+    const Layout arranged = permuted(Layout::row_major(permuted(node_.shape, order)), inverse_permutation(order));
+    const std::optional<Layout> window = compose(node_.window, arranged);
+    if (window && window->is_nested()) {
+      node_.window = *window;
+    } else {
+      order = identity_permutation(rank_of(order));
+    }
+    permute_operand(0, order);
+    return finish(order);
+  }
+
+  Builder& builder_;
+  Node node_;
+};
+
+}  // namespace
+
+Graph choose_layouts(const Graph& graph, const Target& target) {
+  const std::vector<Dims> wanted = wanted_layouts(graph);
+  return rewrite(graph, [&](Builder& builder, NodeId old, Node node) {
+    return Arranger(builder, std::move(node)).run(wanted[old], target);
+  });
+}
+
+}  // namespace isograd

@@ -1,0 +1,12 @@
+// Removes kernels that only copy a buffer, by making the value in its destination in the first place. That is how
+// updates, scatters and writes to inputs come to happen in place.
+#pragma once
+
+#include "passes/plan.h"
+
+namespace isograd {
+
+// The kernels must be in their final order.
+void elide_copies(Plan& plan);
+
+}  // namespace isograd

@@ -1,0 +1,79 @@
+#include "passes/pipeline.h"
+
+#include <algorithm>
+#include <array>
+
+#include "ir/math/float_environment.h"
+#include "passes/elide_copies.h"
+#include "passes/graph_passes.h"
+#include "passes/kernels.h"
+#include "passes/place_buffers.h"
+#include "passes/schedule.h"
+
+namespace isograd {
+namespace {
+
+constexpr std::array kPasses = {
+    Pass{"simplify", simplify},
+    Pass{"merge_common_subexpressions", merge_common_subexpressions},
+    Pass{"remove_dead_code", remove_dead_code},
+    Pass{"choose_layouts", choose_layouts},
+    Pass{"resize_reductions", resize_reductions},
+    Pass{"simplify", simplify},
+    Pass{"merge_common_subexpressions", merge_common_subexpressions},
+    Pass{"materialise", materialise},
+    Pass{"remove_dead_code", remove_dead_code},
+};
+
+std::vector<Kernel> in_run_order(std::vector<std::optional<Kernel>> kernels, const Stages& stages,
+                                 const Fusion& fusion) {
+  std::vector<Job> jobs(kernels.size());
+  std::vector<int> writes;
+  for (size_t id = 0; id < stages.stages.size(); ++id) {
+    const int group = fusion.group_of[id];
+    if (stages.stages[id].role == Stage::Role::kWrite) writes.push_back(group);
+    for (const Edge& edge : stages.stages[id].edges) {
+      if (fusion.group_of[edge.producer] != group) jobs[group].needs.push_back(fusion.group_of[edge.producer]);
+    }
+  }
+  for (size_t group = 0; group < jobs.size(); ++group) {
+    std::ranges::sort(jobs[group].needs);
+    if (kernels[group]) jobs[group].buffers = kernels[group]->buffers;
+  }
+  std::vector<int64_t> bytes;
+  for (const Buffer& buffer : stages.buffers) bytes.push_back(buffer.home == Buffer::Home::kArena ? buffer.bytes : 0);
+
+  // Writes to inputs come last, in their own order, so every read sees the old value.
+  std::vector<int> order = schedule(jobs, bytes);
+  std::erase_if(order,
+                [&](int group) { return stages.stages[fusion.groups[group].members[0]].role == Stage::Role::kWrite; });
+  order.insert(order.end(), writes.begin(), writes.end());
+  std::vector<Kernel> ordered;
+  for (const int group : order) {
+    if (kernels[group]) ordered.push_back(std::move(*kernels[group]));
+  }
+  return ordered;
+}
+
+}  // namespace
+
+std::span<const Pass> graph_passes() { return kPasses; }
+
+Plan make_plan(const Graph& graph, const Target& target) {
+  const FloatEnvironment environment;
+  Graph optimised = kPasses.front().run(graph, target);
+  for (const Pass& pass : graph_passes().subspan(1)) optimised = pass.run(optimised, target);
+
+  Stages stages = make_stages(optimised);
+  const Fusion fusion = fuse(optimised, stages.stages, target);
+  Plan plan;
+  plan.kernels = in_run_order(make_kernels(optimised, stages, fusion), stages, fusion);
+  plan.buffers = std::move(stages.buffers);
+  plan.checks = std::move(optimised.checks);
+  plan.sources = std::move(optimised.sources);
+  elide_copies(plan);
+  place_buffers(plan);
+  return plan;
+}
+
+}  // namespace isograd

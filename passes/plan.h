@@ -1,0 +1,120 @@
+// The plan: kernels in the order that they run, and their buffers. All compiled back ends take the same one.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "ir/graph.h"
+
+namespace isograd {
+
+// What the planner needs to know of a back end.
+struct Target {
+  int vector_bytes = 32;
+  // The longest row that a kernel may pass over more than once.
+  int64_t longest_cached_row = int64_t{1} << 17;
+  int most_nodes_in_kernel = 1024;
+};
+
+using BufferId = int32_t;
+
+struct Buffer {
+  enum class Home : uint8_t { kArena, kInput, kOutput, kCheck };
+
+  Home home = Home::kArena;
+  int index = 0;       // Which input, output or check.
+  int64_t offset = 0;  // In bytes, from the start of its home.
+  int64_t bytes = 0;
+};
+
+// The element for index i of a kernel's shape is at offset + sum(i[d] * strides[d]) of the buffer in `slot`.
+struct Access {
+  static constexpr int kNoSlot = -1;
+
+  int slot = kNoSlot;
+  DType dtype = DType::kF32;
+  Dims strides;
+  int64_t offset = 0;
+  // A gather or scatter adds its index times this stride, where the index is in [0, indexed_size).
+  int64_t indexed_stride = 0;
+  int64_t indexed_size = 0;
+
+  auto operator<=>(const Access&) const = default;
+};
+
+using StepId = int32_t;
+inline constexpr StepId kNoStep = -1;
+
+// One scalar operation of a kernel's body. Besides constants and ops of class kElementwise, there are:
+//   kInput   loads `access`;
+//   kIota    is the position that `access` stands for;
+//   kGather  loads `access` at the index operands[0];
+//   kReduce  joins operands[0] with `combiner` along the kernel's last axis;
+//   kDot     is the kernel's product.
+// Arithmetic may give any NaN: the body says kQuiet wherever the bits of one matter.
+struct Step {
+  Op op = Op::kConstant;
+  DType dtype = DType::kF32;
+  Op combiner = Op::kCopy;
+  std::array<StepId, 3> operands = {kNoStep, kNoStep, kNoStep};
+  int access = -1;
+  Bits constant = 0;
+
+  bool operator==(const Step&) const = default;
+};
+
+// With a combiner, the kernel's kind says how values join along its axis, and the back end quiets what they give.
+struct Store {
+  int access = 0;
+  StepId value = kNoStep;
+  Op combiner = Op::kCopy;
+  StepId index = kNoStep;  // Of a scatter.
+};
+
+enum class KernelKind : uint8_t {
+  kMap,      // Elements are independent.
+  kRow,      // Has kReduce steps; rows are independent.
+  kReduce,   // Stores with a combiner reduce along `axis`, which is not the last. May have kReduce steps too.
+  kProduct,  // Has one kDot step, of `factors` over `depth`.
+  kScan,     // The store with a combiner scans along `axis`.
+  kScatter,  // The store with an index goes in order along `axis`.
+  kSort,     // No body: the order along `axis` of the keys at accesses[0] goes to accesses[1].
+};
+
+struct Kernel {
+  KernelKind kind = KernelKind::kMap;
+  Dims shape;  // Has at least one axis, and no empty one.
+  int axis = -1;
+  std::vector<BufferId> buffers;  // By slot.
+  std::vector<Access> accesses;
+  std::vector<Step> steps;
+  std::vector<Store> stores;
+  Dims depth;
+  std::array<Access, 2> factors;  // Their strides cover `shape`, then `depth`.
+  // Some store overwrites what a load of the same element reads, so all loads must come first.
+  bool in_place = false;
+  std::vector<SourceId> sources;
+
+  [[nodiscard]] bool has_row_reduction() const;
+  [[nodiscard]] bool writes(int slot) const;
+};
+
+struct Plan {
+  std::vector<Buffer> buffers;
+  std::vector<Kernel> kernels;
+  int64_t arena_bytes = 0;
+  std::vector<Check> checks;
+  std::vector<Source> sources;
+};
+
+std::string_view name_of(KernelKind kind);
+// The names of the captured nodes that a kernel computes, on one line.
+std::string source_names(const Plan& plan, const Kernel& kernel);
+std::string to_string(const Plan& plan);
+
+// Equal for kernels that differ only in their buffers and sources, so that they can share their code.
+std::string code_key(const Kernel& kernel);
+
+}  // namespace isograd

@@ -1,0 +1,94 @@
+#include <bit>
+#include <optional>
+
+#include "ir/math/scalar.h"
+#include "passes/graph_passes.h"
+#include "passes/rewrite.h"
+
+namespace isograd {
+namespace {
+
+// `sum` of up to this many terms gives each its own partial sum, so it is just their tree.
+constexpr int64_t kPartialSums = 32;
+constexpr int64_t kSumChunk = 1024;
+// Along the contiguous axis, written-out terms need strided loads, which pay only for the shortest rows.
+constexpr int64_t kShortRow = 8;
+constexpr int64_t kShortDot = 4;
+constexpr int64_t kLongRow = 32768;
+constexpr int64_t kRowsForThreads = 32;
+
+Value write_out_reduction(const Node& node, Value x) {
+  std::vector<Value> terms;
+  for (int64_t i = 0; i < x.size(node.axis); ++i) terms.push_back(reshape(slice(x, node.axis, i, 1), node.shape));
+  for (size_t step = 1; step < terms.size(); step *= 2) {
+    for (size_t i = 0; i + step < terms.size(); i += 2 * step) {
+      terms[i] = elementwise(node.combiner, {terms[i], terms[i + step]});
+    }
+  }
+  if (node.combiner != Op::kAdd && terms.size() > 1) return terms[0];
+  const Value identity = x.builder().constant_bits(node.dtype, identity_of(node.combiner, node.dtype), node.shape);
+  return elementwise(node.combiner, {terms[0], identity});
+}
+
+// Pieces of a power of two of chunks are subtrees of the whole sum, and so few that summing them is the rest of it.
+Value split_row(const Node& node, Value x) {
+  const int64_t length = x.size(node.axis);
+  const auto chunks = static_cast<uint64_t>(ceil_div(length, kSumChunk * kPartialSums));
+  const int64_t piece = kSumChunk * static_cast<int64_t>(std::bit_ceil(chunks));
+  const int64_t whole = length / piece;
+  const int64_t rows = node.count();
+  x = reshape(x, {rows, length});
+  const Value pieces = reshape(slice(x, 1, 0, whole * piece), {rows, whole, piece});
+  Value totals = reduce(node.combiner, pieces, {2});
+  if (length % piece != 0) {
+    totals = concatenate({totals, reduce(node.combiner, slice(x, 1, whole * piece, length % piece), {1}, true)}, 1);
+  }
+  return reshape(reduce(node.combiner, totals, {1}), node.shape);
+}
+
+std::optional<Value> resize_reduction(const Node& node, Value x) {
+  const int64_t length = x.size(node.axis);
+  if (x.count() == 0) return std::nullopt;
+  const bool is_row = row_major_strides(x.shape())[node.axis] == 1;
+  if (length <= (is_row ? kShortRow : kPartialSums)) return write_out_reduction(node, x);
+  if (is_row && length >= kLongRow && node.count() < kRowsForThreads) return split_row(node, x);
+  return std::nullopt;
+}
+
+// Register tiles gain only where each factor is constant along some axis of the result.
+bool reuses_both_factors(const Graph& graph, const Node& node) {
+  for (const NodeId factor : node.operands) {
+    const Layout window = look_through_view(graph, factor).window;
+    bool is_reused = false;
+    for (int axis = 0; axis < node.axis; ++axis) is_reused |= window.strides[axis] == 0 && window.shape[axis] > 1;
+    if (!is_reused) return false;
+  }
+  return true;
+}
+
+std::optional<Value> write_out_dot(Builder& builder, const Node& node) {
+  const Value a(&builder, node.operands[0]);
+  const Value b(&builder, node.operands[1]);
+  if (a.count() == 0) return std::nullopt;
+  const int64_t depth = a.count() / node.count();
+  if (depth > (reuses_both_factors(builder.graph(), node) ? kShortDot : kPartialSums)) return std::nullopt;
+  Layout term = Layout::row_major(a.shape());
+  term.shape.resize(node.axis);
+  term.strides.resize(node.axis);
+  Value total = builder.constant(node.dtype, 0, node.shape);
+  for (; term.offset < depth; ++term.offset) total = fma(view(a, term), view(b, term), total);
+  return total + 0.0;
+}
+
+}  // namespace
+
+Graph resize_reductions(const Graph& graph, const Target& /*target*/) {
+  return rewrite(graph, [](Builder& builder, NodeId, Node node) {
+    std::optional<Value> resized;
+    if (node.op == Op::kReduce) resized = resize_reduction(node, Value(&builder, node.operands[0]));
+    if (node.op == Op::kDot) resized = write_out_dot(builder, node);
+    return resized ? *resized : builder.add(std::move(node));
+  });
+}
+
+}  // namespace isograd

@@ -1,0 +1,30 @@
+// The frame of every graph-to-graph pass: rebuild a graph node by node, and carry the names along.
+#pragma once
+
+#include <functional>
+
+#include "ir/builder.h"
+
+namespace isograd {
+
+// Gets the old node's id, and a copy of it whose operands are in the new graph. Returns the value that replaces it,
+// or Value() for a node that nothing needs.
+using Replace = std::function<Value(Builder& builder, NodeId old, Node node)>;
+
+Graph rewrite(const Graph& graph, const Replace& replace);
+
+// What a value's elements are read from: the operand of a view, or else the value itself.
+struct Viewed {
+  NodeId base = 0;
+  Layout window;
+};
+
+Viewed look_through_view(const Graph& graph, NodeId id);
+
+// Whether the window takes all `count` elements in order, as a reshape does.
+bool is_whole(const Layout& window, int64_t count);
+
+// The axes from the largest stride to the smallest. Axes of size 1 come first.
+Dims order_by_stride(const Layout& layout);
+
+}  // namespace isograd

@@ -1,0 +1,183 @@
+#include "passes/stages.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "passes/rewrite.h"
+
+namespace isograd {
+namespace {
+
+constexpr BufferId kNoBuffer = -1;
+constexpr StageId kNoStage = -1;
+
+class StageMaker {
+ public:
+  explicit StageMaker(const Graph& graph) : graph_(graph), writer_(graph.size(), kNoStage) {
+    result_.buffer_of.assign(graph.size(), kNoBuffer);
+  }
+
+  Stages run() {
+    for (int i = 0; i < std::ssize(graph_.inputs); ++i) {
+      const Input& input = graph_.inputs[i];
+      add_buffer(Buffer::Home::kInput, i, element_count(input.shape) * byte_size(input.dtype));
+    }
+    for (int i = 0; i < std::ssize(graph_.outputs); ++i) add_result(Buffer::Home::kOutput, i, graph_.outputs[i].value);
+    for (int i = 0; i < std::ssize(graph_.checks); ++i) add_result(Buffer::Home::kCheck, i, graph_.checks[i].value);
+    for (NodeId id = 0; id < graph_.size(); ++id) add_node(id);
+    for (const auto& [value, buffer] : copied_results_) {
+      add_put(Stage::Role::kPut, value, value, buffer, Layout::row_major(graph_[value].shape));
+    }
+    for (const Write& write : graph_.writes) {
+      add_put(Stage::Role::kWrite, write.value, write.value, write.input, write.window);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  BufferId add_buffer(Buffer::Home home, int index, int64_t bytes) {
+    result_.buffers.push_back({.home = home, .index = index, .bytes = bytes});
+    return static_cast<BufferId>(result_.buffers.size()) - 1;
+  }
+
+  // A computed value is made right in its result's buffer. Anything else is copied there.
+  void add_result(Buffer::Home home, int index, NodeId value) {
+    const BufferId buffer = add_buffer(home, index, graph_[value].bytes());
+    const auto [base, window] = look_through_view(graph_, value);
+    if (!graph_[base].operands.empty() && is_whole(window, graph_[base].count()) &&
+        result_.buffer_of[base] == kNoBuffer) {
+      result_.buffer_of[base] = buffer;
+    } else {
+      copied_results_.emplace_back(value, buffer);
+    }
+  }
+
+  [[nodiscard]] Read read_of(NodeId operand, bool needs_memory = false) const {
+    auto [base, window] = look_through_view(graph_, operand);
+    return {base, std::move(window), needs_memory};
+  }
+
+  // The array of a gather or scatter, addressed by the index's shape: the index replaces one axis.
+  static Read indexed(Read array, const Dims& index_shape, int axis) {
+    array.indexed_stride = std::exchange(array.window.strides[axis], 0);
+    array.indexed_size = array.window.shape[axis];
+    array.window.shape = index_shape;
+    return array;
+  }
+
+  void add_node(NodeId id) {
+    const Node& node = graph_[id];
+    BufferId& buffer = result_.buffer_of[id];
+    if (node.op == Op::kInput) buffer = node.index;
+    if (node.operands.empty() || node.op == Op::kView) return;
+    if (buffer == kNoBuffer) buffer = add_buffer(Buffer::Home::kArena, 0, node.bytes());
+
+    Layout place = Layout::row_major(node.shape);
+    if (node.op == Op::kConcatenate) {
+      Stage join{.role = Stage::Role::kJoin, .node = id, .shape = {0}, .buffer = buffer};
+      for (const NodeId part : node.operands) {
+        place.shape = graph_[part].shape;
+        join.edges.push_back({.producer = add_put(Stage::Role::kPut, id, part, buffer, place)});
+        place.offset += place.shape[node.axis] * place.strides[node.axis];
+      }
+      writer_[id] = add_stage(std::move(join));
+    } else if (node.op == Op::kUpdate || node.op == Op::kScatter) {
+      const StageId base = add_put(Stage::Role::kPut, id, node.operands[0], buffer, place);
+      const StageId change = node.op == Op::kUpdate
+                                 ? add_put(Stage::Role::kPut, id, node.operands[1], buffer, node.window)
+                                 : add_compute(id);
+      result_.stages[change].edges.push_back({.producer = base});
+      writer_[id] = change;
+    } else {
+      writer_[id] = add_compute(id);
+    }
+  }
+
+  StageId add_compute(NodeId id) {
+    const Node& node = graph_[id];
+    Stage stage{.node = id, .shape = node.shape, .buffer = result_.buffer_of[id], .sources = node.sources};
+    stage.place = Layout::row_major(node.shape);
+    stage.is_result = result_.buffers[stage.buffer].home != Buffer::Home::kArena;
+    for (const NodeId operand : node.operands) {
+      stage.reads.push_back(read_of(operand, node.op == Op::kDot || node.op == Op::kArgsort));
+      add_names_of_view(stage, operand);
+    }
+    if (node.op == Op::kGather) {
+      stage.reads[0] = indexed(read_of(node.operands[0], true), node.shape, node.axis);
+    } else if (node.op == Op::kScatter) {
+      stage.reads.erase(stage.reads.begin());
+      stage.shape = graph_[node.operands[1]].shape;
+      stage.place = indexed({.window = stage.place}, stage.shape, node.axis).window;
+    } else if (node.op == Op::kReduce) {
+      stage.place.shape = stage.shape = graph_[node.operands[0]].shape;
+      stage.place.strides.insert(stage.place.strides.begin() + node.axis, 0);
+    }
+    return add_stage(std::move(stage));
+  }
+
+  StageId add_put(Stage::Role role, NodeId owner, NodeId value, BufferId buffer, const Layout& place) {
+    Read read = read_of(value, role == Stage::Role::kWrite);
+    // Go in the destination's order, or in the source's where that is just as contiguous and lets the two fuse.
+    Dims order = order_by_stride(place);
+    const Dims source_order = order_by_stride(read.window);
+    if (!order.empty() && source_order.back() == order.back() && writer_[read.base] != kNoStage &&
+        is_whole(permuted(read.window, source_order), graph_[read.base].count())) {
+      order = source_order;
+    }
+    read.window = permuted(read.window, order);
+    Stage stage{.role = role, .node = owner, .shape = read.window.shape, .buffer = buffer};
+    stage.reads = {std::move(read)};
+    stage.place = permuted(place, order);
+    // A constant stands for every equal one in the graph, so its names say nothing about this stage.
+    if (graph_[owner].op != Op::kConstant) stage.sources = graph_[owner].sources;
+    add_names_of_view(stage, value);
+    return add_stage(std::move(stage));
+  }
+
+  // Each view's names go to its first reader alone, which keeps their total linear.
+  void add_names_of_view(Stage& stage, NodeId operand) {
+    const Node& node = graph_[operand];
+    if (node.op != Op::kView || is_named_[operand]) return;
+    is_named_[operand] = true;
+    stage.sources.insert(stage.sources.end(), node.sources.begin(), node.sources.end());
+  }
+
+  [[nodiscard]] Edge link(const Read& read) const {
+    const Node& source = graph_[read.base];
+    const bool is_in_registers = is_elementwise(source.op) || source.op == Op::kGather || source.op == Op::kDot ||
+                                 is_row_reduction(graph_, source);
+    if (read.needs_memory || !is_in_registers) return {};
+    if (is_whole(read.window, source.count())) return {.link = Edge::Link::kSameElement};
+    Layout rows = read.window.collapsed();
+    if (rows.rank() == 0 || rows.strides.back() != 0) return {};
+    const int64_t row = std::exchange(rows.shape.back(), 1);
+    return is_whole(rows, source.count()) ? Edge{.link = Edge::Link::kRowBroadcast, .row = row} : Edge{};
+  }
+
+  StageId add_stage(Stage stage) {
+    for (int i = 0; i < std::ssize(stage.reads); ++i) {
+      Edge edge = link(stage.reads[i]);
+      edge.producer = writer_[stage.reads[i].base];
+      edge.read = i;
+      if (edge.producer != kNoStage) stage.edges.push_back(edge);
+    }
+    result_.stages.push_back(std::move(stage));
+    return static_cast<StageId>(result_.stages.size()) - 1;
+  }
+
+  const Graph& graph_;
+  Stages result_;
+  std::vector<StageId> writer_;  // By node: the stage that completes it.
+  std::vector<bool> is_named_ = std::vector<bool>(graph_.size());
+  std::vector<std::pair<NodeId, BufferId>> copied_results_;
+};
+
+}  // namespace
+
+bool is_row_reduction(const Graph& graph, const Node& node) {
+  return node.op == Op::kReduce && row_major_strides(graph[node.operands[0]].shape)[node.axis] == 1;
+}
+
+Stages make_stages(const Graph& graph) { return StageMaker(graph).run(); }
+
+}  // namespace isograd

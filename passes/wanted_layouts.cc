@@ -1,0 +1,79 @@
+#include "passes/wanted_layouts.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <tuple>
+
+#include "passes/rewrite.h"
+
+namespace isograd {
+namespace {
+
+// The order of a view's operand that gives the view the wanted order, if each of its axes lies in one of the view's.
+Dims through_view(const Layout& window, const Dims& wanted, const Dims& source_shape) {
+  const Dims place = inverse_permutation(wanted);
+  const Dims weights = row_major_strides(source_shape);
+  Dims keys(source_shape.size(), -1);
+  for (int source = 0; source < rank_of(source_shape); ++source) {
+    if (source_shape[source] == 1) continue;
+    for (int axis = 0; axis < window.rank(); ++axis) {
+      const int64_t stride = std::abs(window.strides[axis]);
+      if (stride != 0 && stride <= weights[source] && weights[source] / stride < window.shape[axis]) {
+        keys[source] = place[axis];
+      }
+    }
+    if (keys[source] < 0) return {};
+  }
+  Dims order = identity_permutation(rank_of(source_shape));
+  std::ranges::stable_sort(order, {}, [&](int64_t axis) { return keys[axis]; });
+  return order;
+}
+
+// An input cannot change its layout, so what is combined with it had better follow.
+Dims order_of_fixed_operand(const Graph& graph, const Node& node) {
+  for (const NodeId operand : node.operands) {
+    const auto [base, window] = look_through_view(graph, operand);
+    if (graph[base].op == Op::kInput && varies_everywhere(window)) return order_by_stride(window);
+  }
+  return {};
+}
+
+}  // namespace
+
+bool varies_everywhere(const Layout& layout) {
+  for (int axis = 0; axis < layout.rank(); ++axis) {
+    if (layout.shape[axis] > 1 && layout.strides[axis] == 0) return false;
+  }
+  return true;
+}
+
+std::vector<Dims> wanted_layouts(const Graph& graph) {
+  std::vector<Dims> wanted(graph.size());
+  const auto want = [&](NodeId id, Dims order) {
+    if (!order.empty()) wanted[id] = std::move(order);
+  };
+  const auto want_row_major = [&](NodeId id) { want(id, identity_permutation(rank_of(graph[id].shape))); };
+  for (const Output& output : graph.outputs) want_row_major(output.value);
+  for (const Write& write : graph.writes) want(write.value, order_by_stride(write.window));
+
+  for (NodeId id = graph.size() - 1; id >= 0; --id) {
+    const Node& node = graph[id];
+    if (node.op == Op::kView) {
+      const NodeId source = node.operands[0];
+      // Two views in a row need a copy, unless the first one turns out to be contiguous.
+      if (graph[source].op == Op::kView) {
+        want_row_major(source);
+      } else if (!wanted[id].empty()) {
+        want(source, through_view(node.window, wanted[id], graph[source].shape));
+      }
+    } else if (is_elementwise(node.op) || node.op == Op::kConcatenate) {
+      const Dims order = wanted[id].empty() ? order_of_fixed_operand(graph, node) : wanted[id];
+      for (const NodeId operand : node.operands) want(operand, order);
+    } else if (node.op == Op::kUpdate || node.op == Op::kScatter) {
+      want(node.operands[0], wanted[id]);
+    }
+  }
+  return wanted;
+}
+
+}  // namespace isograd
