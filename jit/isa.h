@@ -12,6 +12,7 @@ enum class Isa : uint8_t { kAvx2, kAvx512 };
 
 // "avx2" or "avx512".
 std::string_view name_of(Isa isa);
+int vector_bytes(Isa isa);
 // Throws an Error that lists the names.
 Isa isa_named(std::string_view name);
 

@@ -1,0 +1,192 @@
+load("//tools:rules.bzl", "isograd_library")
+
+isograd_library(
+    name = "addressing",
+    srcs = ["addressing.cc"],
+    hdrs = ["addressing.h"],
+    deps = [
+        "//jit/machine",
+        "//passes:plan",
+    ],
+)
+
+isograd_library(
+    name = "compiler",
+    srcs = ["compiler.cc"],
+    hdrs = ["compiler.h"],
+    deps = [
+        ":isa",
+        "//ir:error",
+        "//jit/machine",
+        "//jit/machine:code_store",
+        "//jit/machine:x86",
+    ],
+)
+
+isograd_library(
+    name = "depth_walk",
+    hdrs = ["depth_walk.h"],
+    deps = [":compiler"],
+)
+
+isograd_library(
+    name = "indexed",
+    srcs = ["indexed.cc"],
+    hdrs = ["indexed.h"],
+    deps = [
+        ":lanes",
+        "//passes:plan",
+    ],
+)
+
+isograd_library(
+    name = "isa",
+    srcs = ["isa.cc"],
+    hdrs = ["isa.h"],
+    visibility = [
+        "//runtime:__subpackages__",
+        "//testdata:__subpackages__",
+        "//tools:__subpackages__",
+    ],
+    deps = [
+        "//ir:error",
+        "//jit/machine:x86",
+    ],
+)
+
+isograd_library(
+    name = "jit",
+    srcs = ["jit.cc"],
+    hdrs = ["jit.h"],
+    visibility = [
+        "//runtime:__subpackages__",
+        "//testdata:__subpackages__",
+        "//tools:__subpackages__",
+    ],
+    deps = [
+        ":isa",
+        ":routines",
+        ":thread_pool",
+        ":working_memory",
+        "//ir:error",
+        "//ir:executable",
+        "//ir:graph",
+        "//ir/math:float_environment",
+        "//passes:pipeline",
+        "//passes:plan",
+    ],
+)
+
+isograd_library(
+    name = "lanes",
+    srcs = ["lanes.cc"],
+    hdrs = ["lanes.h"],
+    deps = [
+        "//ir:layout",
+        "//ir/math:scalar",
+        "//jit/machine",
+    ],
+)
+
+isograd_library(
+    name = "nest",
+    srcs = ["nest.cc"],
+    hdrs = ["nest.h"],
+    deps = [
+        ":addressing",
+        ":compiler",
+        ":indexed",
+        ":lanes",
+        ":placement",
+        ":row_reduction",
+        "//passes:plan",
+    ],
+)
+
+isograd_library(
+    name = "pack",
+    srcs = ["pack.cc"],
+    hdrs = ["pack.h"],
+    deps = [
+        ":depth_walk",
+        ":lanes",
+    ],
+)
+
+isograd_library(
+    name = "placement",
+    srcs = ["placement.cc"],
+    hdrs = ["placement.h"],
+    deps = ["//passes:plan"],
+)
+
+isograd_library(
+    name = "product_tiling",
+    srcs = ["product_tiling.cc"],
+    hdrs = ["product_tiling.h"],
+    deps = [
+        ":compiler",
+        ":nest",
+        ":strip",
+        "//passes:plan",
+    ],
+)
+
+isograd_library(
+    name = "routines",
+    srcs = [
+        "map_routine.cc",
+        "product_routine.cc",
+        "reduce_routine.cc",
+        "scan_routine.cc",
+        "sort_routine.cc",
+    ],
+    hdrs = ["routines.h"],
+    deps = [
+        ":compiler",
+        ":nest",
+        ":pack",
+        ":product_tiling",
+        ":row_reduction",
+        ":strip",
+        ":thread_pool",
+        "//ir/math:scalar",
+        "//passes:plan",
+    ],
+)
+
+isograd_library(
+    name = "row_reduction",
+    srcs = ["row_reduction.cc"],
+    hdrs = ["row_reduction.h"],
+    deps = [
+        ":lanes",
+        "//ir:layout",
+        "//ir/math:scalar",
+    ],
+)
+
+isograd_library(
+    name = "strip",
+    srcs = ["strip.cc"],
+    hdrs = ["strip.h"],
+    deps = [
+        ":depth_walk",
+        "//ir:layout",
+    ],
+)
+
+isograd_library(
+    name = "thread_pool",
+    srcs = ["thread_pool.cc"],
+    hdrs = ["thread_pool.h"],
+    linkopts = ["-lpthread"],
+    deps = ["//ir/math:float_environment"],
+)
+
+isograd_library(
+    name = "working_memory",
+    srcs = ["working_memory.cc"],
+    hdrs = ["working_memory.h"],
+    deps = ["//ir:layout"],
+)

@@ -1,0 +1,106 @@
+// What the routines of one graph share while they are generated, and what each of them offers when it runs.
+#pragma once
+
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "jit/isa.h"
+#include "jit/machine/code_store.h"
+#include "jit/machine/machine.h"
+
+namespace isograd::jit {
+
+// The paths through the JIT that the fuzzer must be seen to reach, besides the kinds of kernel.
+enum class Feature : uint8_t {
+  kThreads,
+  kUnrolled,
+  kTail,
+  kStridedLoad,
+  kStridedStore,
+  kBlocked,
+  kInPlace,
+  kRareBranch,
+  kRowCache,
+  kLongRow,
+  kRowsAndColumns,
+  kColumnGroups,
+  kColumnBlocks,
+  kUniformIndex,
+  kLaneIndex,
+  kEpilogue,
+  kChunkTree,
+  kDepthTable,
+  kUnpackedColumns,
+  kPackedRows,
+  kPackByCopy,
+  kPackByTransposing,
+  kPackByLanes,
+  kSharedCode,
+};
+
+std::span<const std::string_view> feature_names();
+
+class Compiler {
+ public:
+  // With a listing, the code goes there as text.
+  Compiler(Isa isa, int threads, CodeStore& store, std::string* listing)
+      : isa_(isa), threads_(threads), store_(store), listing_(listing) {}
+
+  [[nodiscard]] std::unique_ptr<Machine> begin_function() const;
+  Function end_function(Machine& machine, std::string_view title);
+
+  [[nodiscard]] int threads() const { return threads_; }
+  // How many tasks to make of work that takes about this long on one core.
+  int64_t tasks_for(double cycles);
+
+  void note(Feature feature) { features_.set(static_cast<size_t>(feature)); }
+  [[nodiscard]] bool has_used(size_t feature) const { return features_[feature]; }
+
+ private:
+  Isa isa_;
+  int threads_;
+  CodeStore& store_;
+  std::string* listing_;
+  std::bitset<64> features_;
+};
+
+// Generated code takes addresses as integers, which may point outside a buffer until an index is added.
+using Pointer = int64_t;
+
+// Loads one member of a function's arguments, where those are a struct of words.
+template <typename Arguments>
+Word argument(Machine& machine, int64_t Arguments::* member) {
+  static constexpr Arguments kSample{};
+  const auto offset =
+      reinterpret_cast<const std::byte*>(&(kSample.*member)) - reinterpret_cast<const std::byte*>(&kSample);
+  return machine.argument(static_cast<int>(offset / 8));
+}
+
+struct Workspace {
+  int threads = 1;
+  Pointer shared = 0;
+  const Pointer* scratch = nullptr;  // One for each thread.
+};
+
+// A compiled kernel: generated functions, and the loops that hand their work to threads.
+class Routine {
+ public:
+  Routine() = default;
+  Routine(const Routine&) = delete;
+  Routine& operator=(const Routine&) = delete;
+  virtual ~Routine() = default;
+
+  virtual void run(const Pointer* slots, const Workspace& workspace) const = 0;
+  // Multiples of a cache line.
+  [[nodiscard]] virtual int64_t scratch_bytes() const = 0;
+  [[nodiscard]] virtual int64_t shared_bytes() const { return 0; }
+};
+
+inline constexpr int64_t kCacheLine = 64;
+
+}  // namespace isograd::jit

@@ -1,0 +1,42 @@
+// Steps through one factor of a product along the contracted axes.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "jit/compiler.h"
+
+namespace isograd::jit {
+
+// Where a factor's elements lie along the depth, in bytes: evenly, or else as a table says.
+struct Depth {
+  int64_t stride = 0;
+  std::vector<int64_t> table;
+
+  [[nodiscard]] bool is_even() const { return table.empty(); }
+  // The two arguments that start a DepthWalk at step k.
+  [[nodiscard]] Pointer start(Pointer factor, int64_t k) const { return factor + k * stride; }
+  [[nodiscard]] Pointer table_at(int64_t k) const { return is_even() ? 0 : reinterpret_cast<Pointer>(&table[k]); }
+};
+
+class DepthWalk {
+ public:
+  DepthWalk(Machine& machine, const Depth& depth, Word start, Word table)
+      : m_(machine), depth_(depth), start_(start), cursor_(machine.copy(depth.is_even() ? start : table)) {}
+
+  // The address `ahead` steps from here.
+  Address at(int64_t ahead) {
+    if (depth_.is_even()) return {cursor_, ahead * depth_.stride};
+    return {m_.add(start_, m_.load_word({cursor_, ahead * 8}))};
+  }
+
+  void advance(int64_t steps) { m_.increment(cursor_, steps * (depth_.is_even() ? depth_.stride : 8)); }
+
+ private:
+  Machine& m_;
+  const Depth& depth_;
+  Word start_;
+  Word cursor_;
+};
+
+}  // namespace isograd::jit

@@ -1,0 +1,170 @@
+#include "jit/jit.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "ir/error.h"
+#include "ir/math/float_environment.h"
+#include "jit/routines.h"
+#include "jit/thread_pool.h"
+#include "jit/working_memory.h"
+#include "passes/pipeline.h"
+
+namespace isograd::jit {
+namespace {
+
+constexpr int kKernelKindCount = static_cast<int>(KernelKind::kSort) + 1;
+
+std::unique_ptr<Routine> make_routine(Kernel kernel, Compiler& compiler) {
+  switch (kernel.kind) {
+    case KernelKind::kMap:
+    case KernelKind::kRow:
+    case KernelKind::kScatter: return map_routine(std::move(kernel), compiler);
+    case KernelKind::kReduce: return reduce_routine(std::move(kernel), compiler);
+    case KernelKind::kProduct: return product_routine(std::move(kernel), compiler);
+    case KernelKind::kScan: return scan_routine(std::move(kernel), compiler);
+    case KernelKind::kSort: return sort_routine(kernel, compiler);
+  }
+  __builtin_unreachable();
+}
+
+// Moves the offset of each slot's first access into the slot, so that kernels on different slices are equal.
+std::vector<Buffer> rebase_slots(const Plan& plan, Kernel& kernel) {
+  std::vector<Buffer> slots;
+  for (const BufferId id : kernel.buffers) slots.push_back(plan.buffers[id]);
+  std::vector<std::optional<int64_t>> bases(slots.size());
+  const auto rebase = [&](Access& access) {
+    if (access.slot == Access::kNoSlot) return;
+    std::optional<int64_t>& base = bases[access.slot];
+    if (!base) slots[access.slot].offset += base.emplace(access.offset) * byte_size(access.dtype);
+    access.offset -= *base;
+  };
+  std::ranges::for_each(kernel.factors, rebase);
+  std::ranges::for_each(kernel.accesses, rebase);
+  return slots;
+}
+
+class JitExecutable final : public Executable {
+ public:
+  JitExecutable(Plan plan, const Options& options, std::string* listing, std::vector<std::string>* features)
+      : options_(options), checks_(std::move(plan.checks)), arena_bytes_(plan.arena_bytes) {
+    const FloatEnvironment environment;
+    Compiler compiler(options.isa, options.threads, code_, listing);
+    std::unordered_map<std::string, size_t> first_with_key;
+    for (Kernel& kernel : plan.kernels) {
+      if (listing != nullptr) {
+        *listing += cat("\n; kernel ", calls_.size(), ": ", name_of(kernel.kind), " ", to_string(kernel.shape), "  # ",
+                        source_names(plan, kernel), "\n");
+      }
+      if (features != nullptr) features->emplace_back(name_of(kernel.kind));
+      std::vector<Buffer> slots = rebase_slots(plan, kernel);
+      most_slots_ = std::max(most_slots_, std::ssize(slots));
+      const auto [first, is_new] = first_with_key.try_emplace(code_key(kernel), calls_.size());
+      if (!is_new) compiler.note(Feature::kSharedCode);
+      if (!is_new && listing != nullptr) *listing += cat("; the code of kernel ", first->second, "\n");
+      const Routine* routine = is_new ? add(make_routine(std::move(kernel), compiler)) : calls_[first->second].routine;
+      calls_.push_back({routine, std::move(slots)});
+    }
+    for (size_t i = 0; features != nullptr && i < feature_names().size(); ++i) {
+      if (compiler.has_used(i)) features->emplace_back(feature_names()[i]);
+    }
+  }
+
+  void run(std::span<std::byte* const> inputs, std::span<std::byte* const> outputs) const override {
+    if (options_.poison) {
+      GuardedMemory memory(*options_.poison);
+      run_in(inputs, outputs, [&](int64_t bytes) { return memory.add_region(bytes); });
+    } else {
+      const WorkingMemory memory(working_bytes());
+      std::byte* next = memory.data();
+      run_in(inputs, outputs, [&](int64_t bytes) { return std::exchange(next, next + bytes); });
+    }
+  }
+
+  [[nodiscard]] int64_t working_bytes() const override {
+    return checked_add(checked_add(arena_bytes_, shared_bytes_),
+                       checked_add(table_bytes(), checked_mul(scratch_bytes_, options_.threads)));
+  }
+
+ private:
+  struct Call {
+    const Routine* routine;
+    std::vector<Buffer> slots;
+  };
+
+  const Routine* add(std::unique_ptr<Routine> routine) {
+    scratch_bytes_ = std::max(scratch_bytes_, routine->scratch_bytes());
+    shared_bytes_ = std::max(shared_bytes_, routine->shared_bytes());
+    return routines_.emplace_back(std::move(routine)).get();
+  }
+
+  // The checks' values, each thread's scratch, and the slots of one kernel.
+  [[nodiscard]] int64_t table_bytes() const {
+    return round_up(8 * (std::ssize(checks_) + options_.threads + most_slots_), kCacheLine);
+  }
+
+  template <typename Allocate>
+  void run_in(std::span<std::byte* const> inputs, std::span<std::byte* const> outputs, Allocate allocate) const {
+    const FloatEnvironment environment;
+    std::byte* const arena = allocate(arena_bytes_);
+    auto* const verdicts = reinterpret_cast<int64_t*>(allocate(table_bytes()));
+    Pointer* const scratch = verdicts + checks_.size();
+    Pointer* const slots = scratch + options_.threads;
+    std::generate_n(scratch, options_.threads, [&] { return reinterpret_cast<Pointer>(allocate(scratch_bytes_)); });
+    const Workspace workspace{options_.threads, reinterpret_cast<Pointer>(allocate(shared_bytes_)), scratch};
+
+    const auto start_of = [&](const Buffer& buffer) -> void* {
+      switch (buffer.home) {
+        case Buffer::Home::kArena: return arena;
+        case Buffer::Home::kInput: return inputs[buffer.index];
+        case Buffer::Home::kOutput: return outputs[buffer.index];
+        case Buffer::Home::kCheck: return verdicts + buffer.index;
+      }
+      __builtin_unreachable();
+    };
+    for (const Call& call : calls_) {
+      std::ranges::transform(call.slots, slots, [&](const Buffer& slot) {
+        return reinterpret_cast<Pointer>(start_of(slot)) + slot.offset;
+      });
+      call.routine->run(slots, workspace);
+    }
+    for (size_t i = 0; i < checks_.size(); ++i) enforce(checks_[i], verdicts[i]);
+  }
+
+  Options options_;
+  std::vector<Check> checks_;
+  CodeStore code_;
+  std::vector<std::unique_ptr<Routine>> routines_;
+  std::vector<Call> calls_;
+  int64_t arena_bytes_;
+  int64_t shared_bytes_ = 0;
+  int64_t scratch_bytes_ = 0;
+  int64_t most_slots_ = 0;
+};
+
+}  // namespace
+
+Target target(const Options& options) { return {.vector_bytes = vector_bytes(options.isa)}; }
+
+std::unique_ptr<Executable> compile(const Graph& graph, const Options& options, std::vector<std::string>* features) {
+  const std::vector<Isa> available = available_isas();
+  require(std::ranges::find(available, options.isa) != available.end(), "this processor does not have ",
+          name_of(options.isa));
+  require(options.threads >= 1 && options.threads <= kMostThreads, "the number of threads must be from 1 to ",
+          kMostThreads, ", not ", options.threads);
+  return std::make_unique<JitExecutable>(make_plan(graph, target(options)), options, nullptr, features);
+}
+
+std::vector<std::string> all_features() {
+  std::vector<std::string> names(feature_names().begin(), feature_names().end());
+  for (int kind = 0; kind < kKernelKindCount; ++kind) names.emplace_back(name_of(static_cast<KernelKind>(kind)));
+  return names;
+}
+
+std::string assembly(const Graph& graph, const Options& options) {
+  std::string listing = cat("; ", name_of(options.isa), "\n");
+  const JitExecutable listed(make_plan(graph, target(options)), options, &listing, nullptr);
+  return listing;
+}
+
+}  // namespace isograd::jit

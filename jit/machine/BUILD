@@ -1,0 +1,72 @@
+load("//tools:rules.bzl", "isograd_library")
+
+isograd_library(
+    name = "allocator",
+    srcs = ["allocator.cc"],
+    hdrs = ["allocator.h"],
+    deps = [
+        ":program",
+        "//ir:error",
+        "//ir:layout",
+    ],
+)
+
+isograd_library(
+    name = "code_store",
+    srcs = ["code_store.cc"],
+    hdrs = ["code_store.h"],
+    visibility = [
+        "//jit:__pkg__",
+        "//tools/benchmarks:__pkg__",
+    ],
+    deps = [
+        "//ir:error",
+        "@asmjit",
+    ],
+)
+
+isograd_library(
+    name = "machine",
+    srcs = ["machine.cc"],
+    hdrs = ["machine.h"],
+    visibility = [
+        "//jit:__pkg__",
+        "//tools/benchmarks:__pkg__",
+    ],
+    deps = [
+        ":program",
+        "//ir:layout",
+        "//ir:op",
+    ],
+)
+
+isograd_library(
+    name = "program",
+    hdrs = ["program.h"],
+)
+
+isograd_library(
+    name = "x86",
+    srcs = [
+        "x86_arithmetic.cc",
+        "x86_convert.cc",
+        "x86_encode.cc",
+        "x86_machine.cc",
+        "x86_memory.cc",
+    ],
+    hdrs = [
+        "x86.h",
+        "x86_machine.h",
+    ],
+    visibility = [
+        "//jit:__pkg__",
+        "//tools/benchmarks:__pkg__",
+    ],
+    deps = [
+        ":allocator",
+        ":machine",
+        "//ir:error",
+        "//ir/math:scalar",
+        "@asmjit",
+    ],
+)

@@ -1,0 +1,29 @@
+// Owns executable memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace isograd::jit {
+
+// Every generated function takes its arguments as a run of 64-bit words: addresses and counts.
+using Function = void (*)(const void* arguments);
+
+class CodeStore {
+ public:
+  CodeStore();
+  CodeStore(const CodeStore&) = delete;
+  CodeStore& operator=(const CodeStore&) = delete;
+  ~CodeStore();
+
+  // The code must be position independent. It starts on a cache line, and lives as long as the store.
+  Function add(std::span<const uint8_t> code);
+
+ private:
+  struct Memory;
+  std::unique_ptr<Memory> memory_;
+};
+
+}  // namespace isograd::jit

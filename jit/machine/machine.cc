@@ -1,0 +1,91 @@
+#include "jit/machine/machine.h"
+
+#include <bit>
+
+#include "ir/layout.h"
+
+namespace isograd::jit {
+namespace {
+
+constexpr float kLoopFrequency = 8;
+
+std::vector<Piece> pieces_of(Address address, int bytes) {
+  std::vector<Piece> pieces;
+  while (bytes > 0) {
+    const auto size = static_cast<int>(std::bit_floor(static_cast<unsigned>(bytes)));
+    pieces.push_back({address, size});
+    address = address + size;
+    bytes -= size;
+  }
+  return pieces;
+}
+
+}  // namespace
+
+Word Machine::copy(Word from) {
+  const Word to{new_register(Bank::kGeneral)};
+  assign(to, from);
+  return to;
+}
+
+Vector Machine::copy(Vector from) {
+  const Vector to{new_register(Bank::kVector)};
+  assign(to, from);
+  return to;
+}
+
+Address Machine::reserve_stack(int bytes) {
+  const Address address{.base = {kStackBase}, .offset = program_.stack_bytes};
+  program_.stack_bytes += static_cast<int32_t>(round_up(bytes, vector_bytes_));
+  return address;
+}
+
+Vector Machine::load(Address from, int bytes) { return load(pieces_of(from, bytes)); }
+
+void Machine::store(Address to, int bytes, Vector value) { store(pieces_of(to, bytes), value); }
+
+Vector Machine::constant(DType type, std::span<const Bits> lanes) {
+  std::string bytes(vector_bytes_, '\0');
+  for (int lane = 0; lane < vector_bytes_ / byte_size(type); ++lane) {
+    store_bits(type, reinterpret_cast<std::byte*>(bytes.data()) + int64_t{lane} * byte_size(type),
+               lanes[lane % lanes.size()]);
+  }
+  const auto [entry, is_new] = constants_.try_emplace(bytes);
+  if (is_new) {
+    entry->second.id = new_register(Bank::kVector);
+    program_.registers.back().pool_offset = static_cast<int32_t>(pool_.size());
+    pool_ += bytes;
+  }
+  return entry->second;
+}
+
+std::optional<Bits> Machine::known_bits(DType type, Vector vector) const {
+  const int32_t offset = program_.registers[vector.id].pool_offset;
+  if (offset < 0) return std::nullopt;
+  const std::string_view bytes = std::string_view(pool_).substr(offset, vector_bytes_);
+  if (!bytes.starts_with(bytes.substr(byte_size(type)))) return std::nullopt;
+  return load_bits(type, reinterpret_cast<const std::byte*>(bytes.data()));
+}
+
+RegisterId Machine::new_register(Bank bank) {
+  program_.registers.push_back({bank});
+  return static_cast<RegisterId>(program_.registers.size()) - 1;
+}
+
+void Machine::emit(Instruction instruction) {
+  instruction.frequency = frequency_;
+  program_.instructions.push_back(instruction);
+}
+
+size_t Machine::begin_loop() {
+  frequency_ *= kLoopFrequency;
+  program_.loops.push_back({.begin = static_cast<int32_t>(program_.instructions.size())});
+  return program_.loops.size() - 1;
+}
+
+void Machine::end_loop(size_t loop) {
+  frequency_ /= kLoopFrequency;
+  program_.loops[loop].end = static_cast<int32_t>(program_.instructions.size());
+}
+
+}  // namespace isograd::jit

@@ -1,0 +1,14 @@
+// AVX2 and AVX-512 beneath the vector interface.
+#pragma once
+
+#include <memory>
+
+#include "jit/machine/machine.h"
+
+namespace isograd::jit {
+
+// 32 bytes need AVX2, FMA and F16C; 64 need AVX-512 F, BW, DQ and VL.
+std::unique_ptr<Machine> make_x86_machine(int vector_bytes);
+bool host_runs_x86(int vector_bytes);
+
+}  // namespace isograd::jit

@@ -1,0 +1,158 @@
+// Turns allocated instructions into bytes, through asmjit's assembler.
+#include <asmjit/x86.h>
+
+#include <bit>
+
+#include "ir/error.h"
+#include "jit/machine/allocator.h"
+#include "jit/machine/x86.h"
+#include "jit/machine/x86_machine.h"
+
+namespace isograd::jit {
+namespace x86 {
+namespace {
+
+namespace ax = asmjit::x86;
+
+// rax and rdx are kept for division and the entry, and k0 cannot mask.
+constexpr uint32_t kUsableWords = 0xffff & ~(1U << ax::Gp::kIdAx | 1U << ax::Gp::kIdDx | 1U << ax::Gp::kIdSp);
+constexpr uint32_t kUsableMasks = 0xfe;
+constexpr std::array kCalleeSaved = {ax::rbx, ax::rbp, ax::r12, ax::r13, ax::r14, ax::r15};
+
+class Encoder : asmjit::ErrorHandler {
+ public:
+  Encoder(int label_count, bool lists) {
+    code_.init(asmjit::Environment(asmjit::Arch::kX64));
+    code_.setErrorHandler(this);
+    if (lists) code_.setLogger(&logger_);
+    code_.attach(&assembler_);
+    if (lists) assembler_.addDiagnosticOptions(asmjit::DiagnosticOptions::kValidateAssembler);
+    logger_.setIndentation(asmjit::FormatIndentationGroup::kCode, 2);
+    pool_ = assembler_.newLabel();
+    for (int i = 0; i < label_count; ++i) labels_.push_back(assembler_.newLabel());
+  }
+
+  std::vector<uint8_t> run(const Program& program, const std::string& pool, std::string* listing) {
+    ax::Assembler& a = assembler_;
+    const ax::Mem caller_stack = ax::qword_ptr(ax::rsp, program.stack_bytes);
+    for (const ax::Gp& saved : kCalleeSaved) a.push(saved);
+    a.mov(ax::rax, ax::rsp);
+    a.sub(ax::rsp, program.stack_bytes + 8);
+    a.and_(ax::rsp, -64);
+    a.mov(caller_stack, ax::rax);
+    for (const Instruction& instruction : program.instructions) encode(instruction);
+    a.mov(ax::rsp, caller_stack);
+    for (auto saved = kCalleeSaved.rbegin(); saved != kCalleeSaved.rend(); ++saved) a.pop(*saved);
+    a.vzeroupper();
+    a.ret();
+    if (listing != nullptr) listing->append(logger_.data(), logger_.dataSize());
+    a.align(asmjit::AlignMode::kData, 64);
+    a.bind(pool_);
+    a.embed(pool.data(), pool.size());
+    require(error_.empty(), "internal error: cannot encode an instruction: ", error_);
+    const asmjit::CodeBuffer& buffer = code_.textSection()->buffer();
+    return {buffer.begin(), buffer.end()};
+  }
+
+ private:
+  void handleError(asmjit::Error /*error*/, const char* message, asmjit::BaseEmitter* /*origin*/) override {
+    if (error_.empty()) error_ = message;
+  }
+
+  [[nodiscard]] ax::Mem address(const Field& field) const {
+    const auto offset = static_cast<int32_t>(field.value);
+    if (field.id == kPoolBase) return ax::ptr(pool_, offset, field.bytes);
+    const ax::Gp base = field.id == kStackBase ? ax::rsp : ax::gpq(field.id);
+    if (field.index == kNoRegister) return ax::ptr(base, offset, field.bytes);
+    return ax::ptr(base, ax::gpq(field.index), std::countr_zero(field.scale), offset, field.bytes);
+  }
+
+  [[nodiscard]] asmjit::Operand operand(const Field& field) const {
+    switch (field.kind) {
+      case Field::Kind::kNone: return {};
+      case Field::Kind::kMemory: return address(field);
+      case Field::Kind::kImmediate: return asmjit::Imm(field.value);
+      case Field::Kind::kLabel: return labels_[field.value];
+      case Field::Kind::kRegister: break;
+    }
+    if (field.bank == Bank::kGeneral) return ax::gpq(field.id);
+    if (field.bank == Bank::kMask) return ax::k(field.id);
+    if (field.bytes == 16) return ax::xmm(field.id);
+    return field.bytes == 32 ? asmjit::Operand(ax::ymm(field.id)) : ax::zmm(field.id);
+  }
+
+  void move(const asmjit::Operand& to, const asmjit::Operand& from) {
+    if (to == from) return;
+    const auto& reg = (to.isReg() ? to : from).as<ax::Reg>();
+    assembler_.emit(reg.isGp() ? Id::kIdMov : reg.isKReg() ? Id::kIdKmovw : Id::kIdVmovups, to, from);
+  }
+
+  // x86's fma overwrites one of its sources, and only its last can be memory.
+  void fma(bool is_f32, const asmjit::Operand& result, asmjit::Operand a, asmjit::Operand b, const asmjit::Operand& c) {
+    if (a.isMem() || result == b) std::swap(a, b);
+    if (result == c) {
+      assembler_.emit(is_f32 ? Id::kIdVfmadd231ps : Id::kIdVfmadd231pd, result, a, b);
+      return;
+    }
+    move(result, a);
+    if (b.isMem()) {
+      assembler_.emit(is_f32 ? Id::kIdVfmadd132ps : Id::kIdVfmadd132pd, result, c, b);
+    } else {
+      assembler_.emit(is_f32 ? Id::kIdVfmadd213ps : Id::kIdVfmadd213pd, result, b, c);
+    }
+  }
+
+  void encode(const Instruction& instruction) {
+    std::array<asmjit::Operand, 5> o;
+    size_t count = 0;
+    for (const Field& field : instruction.fields) {
+      if (field.kind != Field::Kind::kNone) o[count++] = operand(field);
+    }
+    switch (instruction.opcode) {
+      case kMove: move(o[0], o[1]); break;
+      case kBind: assembler_.bind(o[0].as<asmjit::Label>()); break;
+      case kArguments: move(o[0], ax::rdi); break;
+      case kFmaF32:
+      case kFmaF64: fma(instruction.opcode == kFmaF32, o[0], o[1], o[2], o[3]); break;
+      case kDivide:
+        move(ax::rax, o[1]);
+        assembler_.cqo();
+        assembler_.emit(Id::kIdIdiv, o[2]);
+        move(o[0], ax::rax);
+        break;
+      case Id::kIdVblendmps:
+      case Id::kIdVblendmpd: assembler_.k(o[3].as<ax::KReg>()).emit(instruction.opcode, o[0], o[1], o[2]); break;
+      default: assembler_.emitOpArray(instruction.opcode, o.data(), count);
+    }
+  }
+
+  asmjit::StringLogger logger_;
+  asmjit::CodeHolder code_;
+  ax::Assembler assembler_;
+  asmjit::Label pool_;
+  std::vector<asmjit::Label> labels_;
+  std::string error_;
+};
+
+}  // namespace
+
+std::vector<uint8_t> X86Machine::finish(std::string* listing) {
+  allocate_registers(program(), {.usable = {kUsableWords, is_avx512() ? 0xffffffff : 0xffff, kUsableMasks},
+                                 .bytes = {8, static_cast<uint8_t>(vector_bytes()), 2},
+                                 .move_opcode = kMove});
+  return Encoder(label_count(), listing != nullptr).run(program(), pool(), listing);
+}
+
+}  // namespace x86
+
+std::unique_ptr<Machine> make_x86_machine(int vector_bytes) { return std::make_unique<x86::X86Machine>(vector_bytes); }
+
+bool host_runs_x86(int vector_bytes) {
+  const asmjit::CpuInfo& host = asmjit::CpuInfo::host();
+  if (host.arch() != asmjit::Arch::kX64) return false;
+  const asmjit::CpuFeatures::X86& has = host.features().x86();
+  if (vector_bytes == 32) return has.hasAVX2() && has.hasFMA() && has.hasF16C();
+  return has.hasAVX512_F() && has.hasAVX512_BW() && has.hasAVX512_DQ() && has.hasAVX512_VL();
+}
+
+}  // namespace isograd::jit

@@ -1,0 +1,130 @@
+#include "jit/pack.h"
+
+#include <algorithm>
+
+#include "jit/lanes.h"
+
+namespace isograd::jit {
+namespace {
+
+constexpr int kBlockBytes = 16;
+constexpr int kPrefetchSteps = 8;
+
+class PackEmitter {
+ public:
+  PackEmitter(Machine& machine, const PanelFormat& format, const Depth& depth)
+      : m_(machine), format_(format), depth_(depth) {}
+
+  // Reads whole rows of the source, which is what its cache lines hold.
+  void by_steps() {
+    DepthWalk walk(m_, depth_, source_, table_);
+    const Word row = m_.copy(panels_);
+    m_.repeat(m_.word(0), steps_, 1, [&] {
+      const Address first = walk.at(0);
+      for_each_panel(m_.add(first.base, first.offset), row, [&](Word from, Word to, int width) {
+        if (depth_.is_even()) m_.prefetch({from, kPrefetchSteps * depth_.stride});
+        copy_step({from}, {to}, width);
+      });
+      walk.advance(1);
+      m_.increment(row, step_bytes_);
+    });
+  }
+
+  void by_panels(bool transposes) {
+    for_each_panel(source_, panels_, [&](Word from, Word panel, int width) {
+      DepthWalk walk(m_, depth_, from, table_);
+      const Word to = m_.copy(panel);
+      const Word step = m_.word(0);
+      const auto steps_of = [&](int count, auto body) {
+        m_.repeat(step, m_.add(steps_, 1 - count), count, [&] {
+          body(walk.at(0), Address{to}, width);
+          walk.advance(count);
+          m_.increment(to, count * step_bytes_);
+        });
+      };
+      if (transposes) steps_of(kBlockBytes / size_, [&](auto... where) { transpose_steps(where...); });
+      steps_of(1, [&](auto... where) { copy_step(where...); });
+    });
+  }
+
+ private:
+  template <typename Body>
+  void for_each_panel(Word source, Word panels, Body body) {
+    const Word from = m_.copy(source);
+    const Word to = m_.copy(panels);
+    m_.repeat(m_.word(0), whole_panels_, 1, [&] {
+      body(from, to, format_.width);
+      m_.increment(from, format_.width * gap_);
+      m_.increment(to, format_.panel_bytes);
+    });
+    if (format_.last_width > 0) {
+      m_.when(has_last_panel_, Condition::kNotEqual, 0, [&] { body(from, to, format_.last_width); });
+    }
+  }
+
+  // Fills a narrow panel's last vector with zeros, so that a tile can load all of it.
+  void store_vector(Address to, int first_lane, Vector value) {
+    m_.store(to + int64_t{first_lane} * size_, std::min(per_vector_, format_.width - first_lane) * size_, value);
+  }
+
+  void copy_step(Address from, Address to, int width) {
+    for (int lane = 0; lane < width; lane += per_vector_) {
+      const int count = std::min(per_vector_, width - lane);
+      store_vector(to, lane, lanes_.load(format_.dtype, from + lane * gap_, format_.source_stride, count).parts[0]);
+    }
+  }
+
+  // Each block of a vector holds a square of lanes by steps, which interleaving transposes.
+  void transpose_steps(Address from, Address to, int width) {
+    const int side = kBlockBytes / size_;
+    for (int lane = 0; lane < width; lane += per_vector_) {
+      std::vector<Vector> rows;
+      for (int row = lane; row < lane + side; ++row) {
+        std::vector<Piece> blocks;
+        for (int at = row; at < std::min(width, lane + per_vector_); at += side) {
+          blocks.push_back({from + at * gap_, kBlockBytes});
+        }
+        rows.push_back(blocks.empty() ? m_.constant(format_.dtype, 0) : m_.load(blocks));
+      }
+      for (int round = 1; round < side; round *= 2) {
+        std::vector<Vector> mixed(side);
+        for (int i = 0; i < side; ++i) mixed[i] = m_.interleave(rows[i / 2], rows[i / 2 + side / 2], size_, i % 2 == 1);
+        rows = std::move(mixed);
+      }
+      for (int step = 0; step < side; ++step) store_vector(to + step * step_bytes_, lane, rows[step]);
+    }
+  }
+
+  Machine& m_;
+  const PanelFormat& format_;
+  const Depth& depth_;
+  LaneEmitter lanes_{m_};
+  const int size_ = byte_size(format_.dtype);
+  const int per_vector_ = m_.vector_bytes() / size_;
+  const int64_t gap_ = format_.source_stride * size_;
+  const int64_t step_bytes_ = int64_t{format_.width} * size_;
+  const Word source_ = argument(m_, &PackArguments::source);
+  const Word table_ = argument(m_, &PackArguments::table);
+  const Word panels_ = argument(m_, &PackArguments::panels);
+  const Word steps_ = argument(m_, &PackArguments::steps);
+  const Word whole_panels_ = argument(m_, &PackArguments::whole_panels);
+  const Word has_last_panel_ = argument(m_, &PackArguments::has_last_panel);
+};
+
+}  // namespace
+
+Function emit_pack(Compiler& compiler, const PanelFormat& format, const Depth& depth) {
+  const std::unique_ptr<Machine> machine = compiler.begin_function();
+  PackEmitter emitter(*machine, format, depth);
+  if (format.source_stride == 1) {
+    compiler.note(Feature::kPackByCopy);
+    emitter.by_steps();
+  } else {
+    const bool transposes = format.contiguous_steps % (kBlockBytes / byte_size(format.dtype)) == 0;
+    compiler.note(transposes ? Feature::kPackByTransposing : Feature::kPackByLanes);
+    emitter.by_panels(transposes);
+  }
+  return compiler.end_function(*machine, "pack panels");
+}
+
+}  // namespace isograd::jit

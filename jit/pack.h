@@ -1,0 +1,29 @@
+// Copies one chunk of a factor into panels, in which a register tile finds each step's elements side by side.
+#pragma once
+
+#include "jit/depth_walk.h"
+
+namespace isograd::jit {
+
+struct PanelFormat {
+  DType dtype = DType::kF32;
+  int64_t source_stride = 0;  // Elements between neighbours across a panel.
+  int width = 0;              // Elements in one step of a panel.
+  int last_width = 0;         // Of the narrower panel at the end of the axis, if there is one; it has the same step.
+  int64_t panel_bytes = 0;
+  // This many steps in a row, from any multiple of it, are neighbours in the source.
+  int64_t contiguous_steps = 1;
+};
+
+struct PackArguments {
+  Pointer source;
+  Pointer table;
+  Pointer panels;
+  int64_t steps;
+  int64_t whole_panels;
+  int64_t has_last_panel;
+};
+
+Function emit_pack(Compiler& compiler, const PanelFormat& format, const Depth& depth);
+
+}  // namespace isograd::jit

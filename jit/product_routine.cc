@@ -1,0 +1,252 @@
+// A task takes its block through the depth chunk by chunk. The totals of the chunks join like the carries of a binary
+// counter, which is `tree`'s order. After the last chunk, each strip goes through the kernel's body while it is hot.
+#include <bit>
+#include <optional>
+#include <tuple>
+
+#include "jit/nest.h"
+#include "jit/pack.h"
+#include "jit/product_tiling.h"
+#include "jit/routines.h"
+#include "jit/strip.h"
+#include "jit/thread_pool.h"
+
+namespace isograd::jit {
+namespace {
+
+// Enough that a packed step uses whole cache lines of its source.
+constexpr int64_t kStripsPackedTogether = 8;
+
+// One factor as it lies in memory, and as the tiles read it.
+struct Factor {
+  Access access;
+  Depth source;
+  Depth packed;
+  Function pack = nullptr;
+  int64_t panel_bytes = 0;
+
+  [[nodiscard]] const Depth& as_read() const { return pack != nullptr ? packed : source; }
+};
+
+class ProductRoutine final : public Routine {
+ public:
+  ProductRoutine(const Kernel& kernel, Compiler& compiler)
+      : shape_(kernel.shape),
+        batch_axes_(kernel.axis),
+        tiling_(choose_tiling(kernel, compiler)),
+        size_(byte_size(kernel.factors[0].dtype)),
+        depth_(element_count(kernel.depth)),
+        chunks_(ceil_div(depth_, kDotChunk)) {
+    rows_ = make_factor(kernel, compiler, 0, tiling_.tile_axis, tiling_.tile_rows, tiling_.packs_rows);
+    columns_ = make_factor(kernel, compiler, 1, last(), tiling_.tile_columns, tiling_.packs_columns);
+    if (tiling_.packs_rows) compiler.note(Feature::kPackedRows);
+    if (!tiling_.packs_columns) compiler.note(Feature::kUnpackedColumns);
+    if (chunks_ > 1) compiler.note(Feature::kChunkTree);
+    make_epilogue(kernel, compiler);
+    make_strips(compiler);
+
+    packed_rows_at_ = columns_.panel_bytes * (tiling_.most_columns / tiling_.tile_columns);
+    strip_at_ = packed_rows_at_ + rows_.panel_bytes * kStripsPackedTogether;
+    levels_at_ = strip_at_ + strip_bytes();
+  }
+
+  void run(const Pointer* slots, const Workspace& workspace) const override {
+    const int64_t tasks = tiling_.batches * tiling_.strip_blocks * tiling_.column_blocks;
+    parallel_for(tiling_.is_threaded ? workspace.threads : 1, tasks,
+                 [&](int64_t task, int thread) { Task(*this, slots, workspace.scratch[thread], task).run(); });
+  }
+
+  [[nodiscard]] int64_t scratch_bytes() const override {
+    return levels_at_ + std::bit_width(static_cast<uint64_t>(chunks_ - 1)) * level_bytes();
+  }
+
+ private:
+  class Task {
+   public:
+    Task(const ProductRoutine& routine, const Pointer* slots, Pointer scratch, int64_t task)
+        : r_(routine), t_(routine.tiling_), slots_(slots), scratch_(scratch), box_(routine.shape_, slots, 0) {
+      const auto [begin, end] = piece_of(r_.shape_.back(), t_.column_unit, t_.column_blocks, task % t_.column_blocks);
+      box_.set_range(r_.last(), begin, end);
+      task /= t_.column_blocks;
+      std::tie(first_strip_, end_strip_) =
+          piece_of(element_count(t_.strips), 1, t_.strip_blocks, task % t_.strip_blocks);
+      task /= t_.strip_blocks;
+      for (int axis = r_.batch_axes_ - 1; axis >= 0; task /= r_.shape_[axis--]) {
+        box_.set_range(axis, task % r_.shape_[axis], task % r_.shape_[axis] + 1);
+      }
+      box_.set_own_slots(&strip_slot_);
+      call_.whole_panels = (end - begin) / t_.tile_columns;
+      call_.has_last_panel = (end - begin) % t_.tile_columns;
+    }
+
+    void run() {
+      const Pointer columns = address(r_.columns_.access);
+      for (int64_t chunk = 0; chunk < r_.chunks_; ++chunk) {
+        const int64_t k = chunk * kDotChunk;
+        call_.steps = std::min(kDotChunk, r_.depth_ - k);
+        call_.panels = r_.columns_.source.start(columns, k);
+        call_.panel_table = r_.columns_.source.table_at(k);
+        if (r_.columns_.pack != nullptr) {
+          const PackArguments pack{call_.panels, call_.panel_table,  scratch_,
+                                   call_.steps,  call_.whole_panels, call_.has_last_panel};
+          r_.columns_.pack(&pack);
+          call_.panels = scratch_;
+        }
+        for (int64_t strip = first_strip_; strip < end_strip_; ++strip) run_strip(strip, chunk);
+      }
+    }
+
+   private:
+    // Of the first element of the box.
+    [[nodiscard]] Pointer address(const Access& access) const {
+      int64_t position = access.offset;
+      for (int axis = 0; axis <= r_.last(); ++axis) position += box_.begin(axis) * access.strides[axis];
+      return slots_[access.slot] + position * r_.size_;
+    }
+
+    void go_to(int64_t strip) {
+      for (int axis = r_.last() - 1; axis >= r_.batch_axes_; --axis) {
+        const int64_t count = t_.strips[axis - r_.batch_axes_];
+        const int64_t rows = axis == t_.tile_axis ? t_.tile_rows : 1;
+        box_.set_range(axis, strip % count * rows, std::min(r_.shape_[axis], (strip % count + 1) * rows));
+        strip /= count;
+      }
+    }
+
+    void find_rows(int64_t strip, int64_t k) {
+      call_.rows = r_.rows_.source.start(address(r_.rows_.access), k);
+      call_.row_table = r_.rows_.source.table_at(k);
+      if (r_.rows_.pack == nullptr) return;
+      const Pointer panels = scratch_ + r_.packed_rows_at_;
+      const int64_t place = (strip - first_strip_) % kStripsPackedTogether;
+      if (place == 0) {
+        const int64_t rows = std::min(std::min(kStripsPackedTogether, end_strip_ - strip) * t_.tile_rows,
+                                      r_.shape_[t_.tile_axis] - box_.begin(t_.tile_axis));
+        const PackArguments pack{call_.rows,  call_.row_table,     panels,
+                                 call_.steps, rows / t_.tile_rows, rows % t_.tile_rows};
+        r_.rows_.pack(&pack);
+      }
+      call_.rows = panels + place * r_.rows_.panel_bytes;
+    }
+
+    void run_strip(int64_t strip, int64_t chunk) {
+      go_to(strip);
+      find_rows(strip, chunk * kDotChunk);
+      const bool is_last = chunk + 1 == r_.chunks_;
+      const int waiting = std::popcount(static_cast<uint64_t>(chunk));
+      call_.free_level =
+          scratch_ + r_.levels_at_ + waiting * r_.level_bytes() + (strip - first_strip_) * r_.strip_bytes();
+      call_.levels_to_join = is_last ? waiting : std::countr_one(static_cast<uint64_t>(chunk));
+      call_.result = !is_last ? 0 : r_.result_ ? address(*r_.result_) : scratch_ + r_.strip_at_;
+      const int64_t first_row = box_.begin(t_.tile_axis);
+      (box_.end(t_.tile_axis) - first_row == t_.tile_rows ? r_.whole_strip_ : r_.last_strip_)(&call_);
+      if (!is_last || r_.result_) return;
+      strip_slot_ = call_.result - (first_row * t_.most_columns + box_.begin(r_.last())) * r_.size_;
+      r_.epilogue_(box_);
+    }
+
+    const ProductRoutine& r_;
+    const ProductTiling& t_;
+    const Pointer* slots_;
+    Pointer scratch_;
+    Box box_;
+    int64_t first_strip_ = 0;
+    int64_t end_strip_ = 0;
+    Pointer strip_slot_ = 0;
+    StripArguments call_{};
+  };
+
+  [[nodiscard]] int last() const { return rank_of(shape_) - 1; }
+  [[nodiscard]] int64_t strip_bytes() const {
+    return round_up(tiling_.tile_rows * tiling_.most_columns * size_, kCacheLine);
+  }
+  [[nodiscard]] int64_t level_bytes() const { return tiling_.most_strips * strip_bytes(); }
+
+  Factor make_factor(const Kernel& kernel, Compiler& compiler, size_t which, int axis, int width, bool packs) const {
+    Factor factor{.access = kernel.factors[which]};
+    Layout depth = depth_layout(kernel, factor.access);
+    const bool is_contiguous = depth.rank() > 0 && depth.strides.back() == 1;
+    for (int64_t& stride : depth.strides) stride *= size_;
+    if (depth.rank() > 1) {
+      compiler.note(Feature::kDepthTable);
+      factor.source.table = positions(depth);
+    } else if (depth.rank() == 1) {
+      factor.source.stride = depth.strides[0];
+    }
+    if (!packs) return factor;
+    factor.packed.stride = width * size_;
+    // The extra line keeps equal steps of all the panels out of one cache set.
+    factor.panel_bytes = round_up(std::min(depth_, kDotChunk) * factor.packed.stride, kCacheLine) + kCacheLine;
+    const PanelFormat format{.dtype = factor.access.dtype,
+                             .source_stride = factor.access.strides[axis],
+                             .width = width,
+                             .last_width = static_cast<int>(shape_[axis] % width),
+                             .panel_bytes = factor.panel_bytes,
+                             .contiguous_steps = !is_contiguous      ? 1
+                                                 : depth.rank() == 1 ? kDotChunk
+                                                                     : depth.shape.back()};
+    factor.pack = emit_pack(compiler, format, factor.source);
+    return factor;
+  }
+
+  void make_epilogue(Kernel kernel, Compiler& compiler) {
+    if (kernel.steps.size() == 2 && kernel.steps[0].op == Op::kDot && kernel.steps[1].op == Op::kQuiet &&
+        kernel.stores.size() == 1) {
+      const Access& target = kernel.accesses[kernel.stores[0].access];
+      if (target.strides.back() == 1 || shape_.back() == 1) result_ = target;
+      if (result_) return;
+    }
+    compiler.note(Feature::kEpilogue);
+    Access strip{static_cast<int>(kernel.buffers.size()), rows_.access.dtype, Dims(shape_.size())};
+    strip.strides[tiling_.tile_axis] = tiling_.most_columns;
+    strip.strides.back() = 1;
+    Step& product = *std::ranges::find(kernel.steps, Op::kDot, &Step::op);
+    product.op = Op::kInput;
+    product.access = static_cast<int>(kernel.accesses.size());
+    kernel.accesses.push_back(strip);
+    kernel.axis = -1;
+    epilogue_ = Nest(kernel, compiler, "epilogue");
+  }
+
+  void make_strips(Compiler& compiler) {
+    const int axis = tiling_.tile_axis;
+    StripFormat format{.dtype = rows_.access.dtype,
+                       .rows = tiling_.tile_rows,
+                       .width = tiling_.tile_columns,
+                       .last_width = static_cast<int>(shape_.back() % tiling_.tile_columns),
+                       .row_gap = (tiling_.packs_rows ? 1 : rows_.access.strides[axis]) * size_,
+                       .panel_gap = tiling_.packs_columns ? columns_.panel_bytes : tiling_.tile_columns * size_,
+                       .panels_are_padded = tiling_.packs_columns,
+                       .result_row_gap = (result_ ? result_->strides[axis] : tiling_.most_columns) * size_,
+                       .quiets_result = result_.has_value(),
+                       .level_gap = chunks_ > 1 ? level_bytes() : 0};
+    whole_strip_ = emit_strip(compiler, format, rows_.as_read(), columns_.as_read());
+    format.rows = static_cast<int>(shape_[axis] % tiling_.tile_rows);
+    if (format.rows > 0) last_strip_ = emit_strip(compiler, format, rows_.as_read(), columns_.as_read());
+  }
+
+  Dims shape_;
+  int batch_axes_;
+  ProductTiling tiling_;
+  int64_t size_;
+  int64_t depth_;
+  int64_t chunks_;
+  Factor rows_;
+  Factor columns_;
+  std::optional<Access> result_;  // Where the tiles store, if the body does no more than that.
+  Nest epilogue_;
+  Function whole_strip_ = nullptr;
+  Function last_strip_ = nullptr;
+  // Scratch holds the packed columns, then these.
+  int64_t packed_rows_at_ = 0;
+  int64_t strip_at_ = 0;
+  int64_t levels_at_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Routine> product_routine(Kernel kernel, Compiler& compiler) {
+  return std::make_unique<ProductRoutine>(as_rows_by_columns(std::move(kernel)), compiler);
+}
+
+}  // namespace isograd::jit

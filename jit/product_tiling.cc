@@ -1,0 +1,134 @@
+#include "jit/product_tiling.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "jit/nest.h"
+#include "jit/strip.h"
+
+namespace isograd::jit {
+namespace {
+
+constexpr int kUsualRows = 6;
+constexpr int kMostRows = 12;
+constexpr int kMostVectors = 8;
+// A chunk of a block's columns stays in the second-level cache while all its strips pass.
+constexpr int64_t kColumnBlockBytes = int64_t{256} << 10;
+constexpr int64_t kWidestBlock = 1024;
+// Bounds one level of a task's stack of chunk totals.
+constexpr int64_t kLevelBytes = int64_t{512} << 10;
+// Elements further apart than this fall into few sets of the first-level cache.
+constexpr int64_t kNearBytes = 256;
+// Fewer strips do not repay packing the columns that they share.
+constexpr int64_t kStripsToPack = 5;
+constexpr int64_t kTasksPerThread = 4;
+
+int choose_tile_axis(const Kernel& kernel) {
+  int best = kernel.axis;
+  const auto merit = [&](int axis) { return std::min<int64_t>(kernel.shape[axis], 4 * kMostRows); };
+  for (int axis = best + 1; axis < rank_of(kernel.shape) - 1; ++axis) {
+    if (merit(axis) >= merit(best)) best = axis;
+  }
+  return best;
+}
+
+// Each vector of a tile needs a register for every row and one to load into, and one more holds the broadcast.
+void choose_tile(const Kernel& kernel, const Machine& machine, ProductTiling& tiling) {
+  const int64_t rows = kernel.shape[tiling.tile_axis];
+  const int lanes = machine.vector_bytes() / byte_size(kernel.factors[0].dtype);
+  const auto rows_beside = [&](int vectors) { return std::min(kMostRows, (machine.vector_count() - 1) / vectors - 1); };
+  int vectors = 1;
+  while (vectors < kMostVectors && vectors * lanes < kernel.shape.back() &&
+         rows_beside(2 * vectors) >= std::min<int64_t>(rows, kUsualRows)) {
+    vectors *= 2;
+  }
+  tiling.tile_columns = vectors * lanes;
+  tiling.tile_rows = static_cast<int>(ceil_div(rows, ceil_div(rows, rows_beside(vectors))));
+}
+
+void choose_blocks(const Kernel& kernel, Compiler& compiler, int vector_bytes, ProductTiling& tiling) {
+  const int64_t size = byte_size(kernel.factors[0].dtype);
+  const int64_t depth = element_count(kernel.depth);
+  const int64_t strips = element_count(tiling.strips);
+  tiling.column_unit = std::max<int64_t>(kBoxAlignment, tiling.tile_columns);
+  const int64_t units = ceil_div(kernel.shape.back(), tiling.column_unit);
+  const int64_t widest = std::min(kWidestBlock, kColumnBlockBytes / size / std::min(depth, kDotChunk));
+  tiling.column_blocks = ceil_div(units, std::max<int64_t>(widest / tiling.column_unit, 1));
+  const auto block_columns = [&] {
+    return std::min(ceil_div(units, tiling.column_blocks) * tiling.column_unit,
+                    round_up(kernel.shape.back(), tiling.tile_columns));
+  };
+  tiling.strip_blocks =
+      depth <= kDotChunk ? 1 : ceil_div(strips, kLevelBytes / (block_columns() * tiling.tile_rows * size));
+
+  const double vectors = static_cast<double>(element_count(kernel.shape) / kernel.shape.back()) *
+                         static_cast<double>(ceil_div(kernel.shape.back() * size, vector_bytes));
+  const int64_t worthwhile = compiler.tasks_for(vectors * static_cast<double>(depth) / 2 + estimated_cycles(kernel));
+  tiling.is_threaded = worthwhile > 1;
+  // Each cut across the rows packs the columns once more, and each cut across the columns reads the rows once more.
+  const int64_t threads = std::min<int64_t>(compiler.threads(), worthwhile);
+  const int64_t enough = std::min(worthwhile, threads * kTasksPerThread);
+  for (;;) {
+    const int64_t tasks = tiling.batches * tiling.strip_blocks * tiling.column_blocks;
+    if (tasks % threads == 0 || tasks >= enough) break;
+    const bool is_tall = ceil_div(strips, tiling.strip_blocks) * tiling.tile_rows > block_columns();
+    if (tiling.strip_blocks < strips && (is_tall || tiling.column_blocks == units)) {
+      ++tiling.strip_blocks;
+    } else if (tiling.column_blocks < units) {
+      ++tiling.column_blocks;
+    } else {
+      break;
+    }
+  }
+  tiling.most_strips = ceil_div(strips, tiling.strip_blocks);
+  tiling.most_columns = block_columns();
+}
+
+void choose_packing(const Kernel& kernel, ProductTiling& tiling) {
+  const int last = rank_of(kernel.shape) - 1;
+  const auto is_far_along_depth = [&](const Access& factor) {
+    const Layout depth = depth_layout(kernel, factor);
+    return depth.rank() > 0 && std::abs(depth.strides.back()) * byte_size(factor.dtype) > kNearBytes;
+  };
+  const bool is_contiguous = kernel.factors[1].strides[last] == 1 || kernel.shape[last] == 1;
+  tiling.packs_columns =
+      !is_contiguous || (tiling.most_strips >= kStripsToPack && is_far_along_depth(kernel.factors[1]));
+  tiling.packs_rows = tiling.strips.size() == 1 && is_far_along_depth(kernel.factors[0]) &&
+                      element_count(kernel.depth) > kUsualRows * 4 && tiling.most_columns > tiling.tile_columns;
+}
+
+}  // namespace
+
+Layout depth_layout(const Kernel& kernel, const Access& factor) {
+  return Layout{kernel.depth, Dims(factor.strides.begin() + std::ssize(kernel.shape), factor.strides.end())}
+      .collapsed();
+}
+
+Kernel as_rows_by_columns(Kernel kernel) {
+  const int last = rank_of(kernel.shape) - 1;
+  if (kernel.factors[1].strides[last] == 0) std::swap(kernel.factors[0], kernel.factors[1]);
+  const bool has_columns = kernel.factors[0].strides[last] == 0;
+  Dims order = identity_permutation(has_columns ? last : last + 1);
+  const auto rows =
+      std::ranges::stable_partition(order, [&](int64_t axis) { return kernel.factors[1].strides[axis] != 0; });
+  const auto batch_axes = static_cast<int>(rows.begin() - order.begin());
+  if (rows.empty()) order.push_back(-1);
+  order.push_back(has_columns ? last : -1);
+  kernel = with_axes(std::move(kernel), order);
+  kernel.axis = batch_axes;
+  return kernel;
+}
+
+ProductTiling choose_tiling(const Kernel& kernel, Compiler& compiler) {
+  const std::unique_ptr<Machine> machine = compiler.begin_function();
+  ProductTiling tiling{.tile_axis = choose_tile_axis(kernel)};
+  choose_tile(kernel, *machine, tiling);
+  tiling.batches = element_count(Dims(kernel.shape.begin(), kernel.shape.begin() + kernel.axis));
+  tiling.strips.assign(kernel.shape.begin() + kernel.axis, kernel.shape.end() - 1);
+  tiling.strips[tiling.tile_axis - kernel.axis] = ceil_div(kernel.shape[tiling.tile_axis], tiling.tile_rows);
+  choose_blocks(kernel, compiler, machine->vector_bytes(), tiling);
+  choose_packing(kernel, tiling);
+  return tiling;
+}
+
+}  // namespace isograd::jit

@@ -1,0 +1,38 @@
+// Chooses how a product kernel is cut into register tiles, blocks and tasks. None of it changes a bit of the result.
+#pragma once
+
+#include "jit/compiler.h"
+#include "passes/plan.h"
+
+namespace isograd::jit {
+
+// Puts the kernel in the form that the rest assumes:
+//   - along the last axis, the columns, factors[0] is constant;
+//   - before it stand the row axes, at least one, along which factors[1] is constant;
+//   - before those stand the batch axes. The kernel's `axis` becomes the number of them.
+Kernel as_rows_by_columns(Kernel kernel);
+
+struct ProductTiling {
+  int tile_axis = 0;  // The row axis that a tile's rows lie along.
+  int tile_rows = 0;
+  int tile_columns = 0;
+  // The row axes, counting tiles along tile_axis. A strip is one index of them.
+  Dims strips;
+  // A task has one index of the batch axes, a block of strips and a block of columns.
+  int64_t batches = 0;
+  int64_t strip_blocks = 0;
+  int64_t column_blocks = 0;
+  int64_t column_unit = 0;
+  int64_t most_strips = 0;
+  int64_t most_columns = 0;
+  bool is_threaded = false;
+  bool packs_rows = false;
+  bool packs_columns = false;
+};
+
+ProductTiling choose_tiling(const Kernel& kernel, Compiler& compiler);
+
+// Where a factor's elements lie along the depth, in as few axes as possible.
+Layout depth_layout(const Kernel& kernel, const Access& factor);
+
+}  // namespace isograd::jit

@@ -1,0 +1,116 @@
+#include "jit/strip.h"
+
+#include <algorithm>
+
+#include "ir/layout.h"
+
+namespace isograd::jit {
+namespace {
+
+constexpr int kUnrolledSteps = 4;
+
+class StripEmitter {
+ public:
+  StripEmitter(Machine& machine, const StripFormat& format, const Depth& row_depth, const Depth& panel_depth)
+      : m_(machine), format_(format), row_depth_(row_depth), panel_depth_(panel_depth) {}
+
+  void run() {
+    m_.repeat(m_.word(0), argument(m_, &StripArguments::whole_panels), 1, [&] {
+      emit_tile(format_.width);
+      m_.increment(panel_, format_.panel_gap);
+      m_.increment(level_, int64_t{format_.rows} * format_.width * size_);
+      m_.increment(result_, int64_t{format_.width} * size_);
+    });
+    if (format_.last_width > 0) {
+      m_.when(argument(m_, &StripArguments::has_last_panel), Condition::kNotEqual, 0,
+              [&] { emit_tile(format_.last_width); });
+    }
+  }
+
+ private:
+  void emit_tile(int width) {
+    bytes_ = width * size_;
+    vectors_ = static_cast<int>(ceil_div(bytes_, m_.vector_bytes()));
+    totals_.clear();
+    for (int i = 0; i < format_.rows * vectors_; ++i) totals_.push_back(m_.copy(m_.constant(format_.dtype, 0)));
+    DepthWalk rows(m_, row_depth_, argument(m_, &StripArguments::rows), argument(m_, &StripArguments::row_table));
+    DepthWalk columns(m_, panel_depth_, panel_, argument(m_, &StripArguments::panel_table));
+    const Word steps = argument(m_, &StripArguments::steps);
+    const Word step = m_.word(0);
+    for (const int count : {kUnrolledSteps, 1}) {
+      m_.repeat(step, m_.add(steps, 1 - count), count, [&] {
+        for (int ahead = 0; ahead < count; ++ahead) multiply(rows.at(ahead), columns.at(ahead));
+        rows.advance(count);
+        columns.advance(count);
+      });
+    }
+    if (format_.level_gap == 0) return store_result();
+
+    const Word level = m_.copy(level_);
+    const auto in_level = [&](size_t i) { return Address{level, static_cast<int64_t>(i) * m_.vector_bytes()}; };
+    m_.repeat(m_.word(0), argument(m_, &StripArguments::levels_to_join), 1, [&] {
+      m_.increment(level, -format_.level_gap);
+      for (size_t i = 0; i < totals_.size(); ++i) {
+        m_.assign(totals_[i], m_.apply(Op::kAdd, format_.dtype, m_.load(in_level(i), m_.vector_bytes()), totals_[i]));
+      }
+    });
+    const Word result = argument(m_, &StripArguments::result);
+    m_.when(result, Condition::kEqual, 0, [&] {
+      for (size_t i = 0; i < totals_.size(); ++i) m_.store(in_level(i), m_.vector_bytes(), totals_[i]);
+    });
+    m_.when(result, Condition::kNotEqual, 0, [&] { store_result(); });
+  }
+
+  [[nodiscard]] int bytes_of_vector(int vector) const {
+    return std::min(m_.vector_bytes(), bytes_ - vector * m_.vector_bytes());
+  }
+
+  void multiply(Address rows, Address columns) {
+    std::vector<Vector> loaded(vectors_);
+    for (int vector = 0; vector < vectors_; ++vector) {
+      loaded[vector] = m_.load(columns + int64_t{vector} * m_.vector_bytes(),
+                               format_.panels_are_padded ? m_.vector_bytes() : bytes_of_vector(vector));
+    }
+    for (int row = 0; row < format_.rows; ++row) {
+      const Vector factor = m_.broadcast({rows + row * format_.row_gap, size_});
+      for (int vector = 0; vector < vectors_; ++vector) {
+        m_.accumulate_product(format_.dtype, totals_[row * vectors_ + vector], factor, loaded[vector]);
+      }
+    }
+  }
+
+  void store_result() {
+    for (int row = 0; row < format_.rows; ++row) {
+      for (int vector = 0; vector < vectors_; ++vector) {
+        // A product that underflows can leave -0, which adding +0 turns into +0.
+        Vector total =
+            m_.apply(Op::kAdd, format_.dtype, totals_[row * vectors_ + vector], m_.constant(format_.dtype, 0));
+        if (format_.quiets_result) total = m_.apply(Op::kQuiet, format_.dtype, total);
+        m_.store({result_, row * format_.result_row_gap + int64_t{vector} * m_.vector_bytes()}, bytes_of_vector(vector),
+                 total);
+      }
+    }
+  }
+
+  Machine& m_;
+  const StripFormat& format_;
+  const Depth& row_depth_;
+  const Depth& panel_depth_;
+  const int size_ = byte_size(format_.dtype);
+  const Word panel_ = argument(m_, &StripArguments::panels);
+  const Word level_ = argument(m_, &StripArguments::free_level);
+  const Word result_ = argument(m_, &StripArguments::result);
+  int bytes_ = 0;
+  int vectors_ = 0;
+  std::vector<Vector> totals_;
+};
+
+}  // namespace
+
+Function emit_strip(Compiler& compiler, const StripFormat& format, const Depth& row_depth, const Depth& panel_depth) {
+  const std::unique_ptr<Machine> machine = compiler.begin_function();
+  StripEmitter(*machine, format, row_depth, panel_depth).run();
+  return compiler.end_function(*machine, "a row of register tiles");
+}
+
+}  // namespace isograd::jit

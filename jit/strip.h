@@ -1,0 +1,41 @@
+// The heart of a product: one row of register tiles, over one chunk of the depth.
+#pragma once
+
+#include "jit/depth_walk.h"
+
+namespace isograd::jit {
+
+// `dot` restarts its chain of fused multiply-adds after this many.
+inline constexpr int64_t kDotChunk = 256;
+
+// The factor that is constant along a row is broadcast; vectors run along the other. Distances are in bytes.
+struct StripFormat {
+  DType dtype = DType::kF32;
+  int rows = 0;
+  int width = 0;       // Columns of a tile; whole vectors.
+  int last_width = 0;  // Of the narrower tile at the end of the axis, if there is one.
+  int64_t row_gap = 0;
+  int64_t panel_gap = 0;
+  bool panels_are_padded = false;
+  int64_t result_row_gap = 0;
+  bool quiets_result = false;
+  // The totals of earlier chunks wait on a stack of levels this far apart, each a run of tiles. 0 for one chunk.
+  int64_t level_gap = 0;
+};
+
+struct StripArguments {
+  Pointer rows;
+  Pointer row_table;
+  Pointer panels;
+  Pointer panel_table;
+  int64_t steps;
+  int64_t whole_panels;
+  int64_t has_last_panel;
+  Pointer free_level;
+  int64_t levels_to_join;  // From the top of the stack. The total takes the place of the lowest of them...
+  Pointer result;          // ...unless this is not 0.
+};
+
+Function emit_strip(Compiler& compiler, const StripFormat& format, const Depth& row_depth, const Depth& panel_depth);
+
+}  // namespace isograd::jit
