@@ -14,8 +14,8 @@ sh_test(
 
 isograd_binary(
     name = "fuzz",
-    visibility = ["//tools/fuzz:__pkg__"],
-    deps = ["//tools/fuzz:main"],
+    visibility = ["//tools/fuzzer:__pkg__"],
+    deps = ["//tools/fuzzer:main"],
 )
 
 isograd_binary(

@@ -1,0 +1,67 @@
+#include "tools/fuzzer/backends.h"
+
+#include <algorithm>
+#include <set>
+
+#include "ir/error.h"
+#include "jit/jit.h"
+#include "passes/pipeline.h"
+#include "tools/fuzzer/program_trials.h"
+
+namespace isograd::fuzz {
+namespace {
+
+// All ones is a NaN in every floating type; the other is a large number, which survives a maximum as well.
+std::byte poison_for(int threads) { return std::byte{threads % 3 == 1 ? uint8_t{0xff} : uint8_t{0x71}}; }
+
+// It emits no code, so it runs on any processor.
+Trial passes_trial(jit::Isa isa) {
+  const Target target = jit::target({.isa = isa});
+  std::vector<Rewrite> rewrites;
+  for (const Pass& pass : graph_passes()) {
+    rewrites.push_back({std::string(pass.name), [=](const Graph& graph) { return pass.run(graph, target); }});
+  }
+  return rewrite_trial(cat("passes for ", jit::name_of(isa)), std::move(rewrites));
+}
+
+Backend jit_backend(jit::Isa isa) {
+  return {std::string(jit::name_of(isa)), [isa](const Graph& graph, int threads, std::vector<std::string>* features) {
+            return jit::compile(graph, {.isa = isa, .threads = threads, .poison = poison_for(threads)}, features);
+          }};
+}
+
+std::set<jit::Isa> chosen_isas(const std::vector<std::string>& names) {
+  const std::vector<jit::Isa> available = jit::available_isas();
+  if (names.empty()) return {available.begin(), available.end()};
+  std::set<jit::Isa> chosen;
+  for (const std::string& name : names) {
+    if (name == "jit") {
+      require(!available.empty(), "this processor runs none of the JIT's instruction sets");
+      chosen.insert(available.begin(), available.end());
+    } else if (name != "interpreter") {
+      require(std::ranges::count(available, jit::isa_named(name)) > 0, "this processor lacks ", name);
+      chosen.insert(jit::isa_named(name));
+    }
+  }
+  return chosen;
+}
+
+}  // namespace
+
+Selection select_backends(const std::vector<std::string>& names) {
+  const std::set<jit::Isa> isas = chosen_isas(names);
+  Selection selection{program_trials()};
+  for (Trial& trial : reference_trials()) selection.trials.push_back(std::move(trial));
+  for (const jit::Isa isa : isas.empty() ? std::set{jit::Isa::kAvx2, jit::Isa::kAvx512} : isas) {
+    Trial& trial = selection.trials.emplace_back(passes_trial(isa));
+    // The back ends' own trials run the same passes, so this one is needed less.
+    if (!isas.empty()) trial.small_share = trial.large_share = 50;
+  }
+  for (const jit::Isa isa : isas) {
+    for (Trial& trial : backend_trials(jit_backend(isa))) selection.trials.push_back(std::move(trial));
+    selection.features = jit::all_features();
+  }
+  return selection;
+}
+
+}  // namespace isograd::fuzz

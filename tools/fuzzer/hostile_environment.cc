@@ -1,0 +1,50 @@
+#include "tools/fuzzer/hostile_environment.h"
+
+#include <cfenv>
+#include <cstdint>
+
+#include "ir/error.h"
+
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
+namespace isograd::fuzz {
+namespace {
+
+#if defined(__x86_64__)
+constexpr uint32_t kFlushToZero = 0x8040;  // For results, and for operands.
+constexpr uint32_t kExceptionFlags = 0x3f;
+uint32_t control_bits() { return _mm_getcsr() & ~kExceptionFlags; }
+void set_control_bits(uint32_t bits) { _mm_setcsr(bits); }
+#else
+constexpr uint32_t kFlushToZero = 1U << 24;
+uint32_t control_bits() { return __builtin_aarch64_get_fpcr(); }
+void set_control_bits(uint32_t bits) { __builtin_aarch64_set_fpcr(bits); }
+#endif
+
+class HostileEnvironment {
+ public:
+  HostileEnvironment() {
+    std::fegetenv(&saved_);
+    std::fesetround(FE_UPWARD);
+    set_control_bits(control_bits() | kFlushToZero);
+  }
+  HostileEnvironment(const HostileEnvironment&) = delete;
+  HostileEnvironment& operator=(const HostileEnvironment&) = delete;
+  ~HostileEnvironment() { std::fesetenv(&saved_); }
+
+ private:
+  std::fenv_t saved_ = {};
+};
+
+}  // namespace
+
+void in_hostile_environment(const std::function<void()>& body) {
+  const HostileEnvironment environment;
+  const uint32_t before = control_bits();
+  body();
+  require(control_bits() == before, "the caller's floating-point environment was not restored");
+}
+
+}  // namespace isograd::fuzz

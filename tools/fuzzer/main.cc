@@ -1,0 +1,96 @@
+// The differential fuzzer's command line. See docs/testing.md.
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
+#include <random>
+
+#include "tools/fuzzer/backends.h"
+#include "tools/fuzzer/campaign.h"
+#include "tools/fuzzer/case_files.h"
+#include "tools/fuzzer/primitive_case.h"
+#include "tools/fuzzer/program_case.h"
+
+namespace isograd::fuzz {
+namespace {
+
+struct Options {
+  Campaign campaign;
+  std::vector<std::string> backends;
+  std::vector<std::filesystem::path> replays;
+  std::string level = "both";
+  bool lists_coverage = false;
+};
+
+int report(int64_t passed, int64_t failed) {
+  std::cout << passed << " passed, " << failed << " failed\n";
+  return failed == 0 ? 0 : 1;
+}
+
+int replay_all(const Options& options) {
+  const std::vector<Trial> trials = select_backends(options.backends).trials;
+  int64_t passed = 0;
+  for (const std::filesystem::path& path : options.replays) {
+    const std::filesystem::path folder = std::filesystem::is_regular_file(path) ? path.parent_path() : path;
+    std::cout << folder.string() << '\n';
+    if (replay(load_case(folder), trials, std::cout)) ++passed;
+  }
+  return report(passed, std::ssize(options.replays) - passed);
+}
+
+int fuzz(Options options) {
+  Campaign& campaign = options.campaign;
+  Selection selection = select_backends(options.backends);
+  campaign.trials = std::move(selection.trials);
+  const Generator primitive = [](Random& random, int64_t, const Announce&) { return random_primitive_case(random); };
+  if (options.level != "aten") campaign.generators = {primitive, primitive};
+  if (options.level != "primitive") campaign.generators.emplace_back(random_program_case);
+  Coverage coverage(options.level == "primitive" ? std::vector<std::string>() : operator_targets(),
+                    std::move(selection.features));
+  std::cout << "Seed " << campaign.seed << '\n';
+  const Tally tally = run_campaign(campaign, coverage, std::cout);
+  coverage.report(std::cout, options.lists_coverage);
+  return report(tally.passed, std::ssize(tally.failures));
+}
+
+int run(int argc, char** argv) {
+  // Paths are the user's, also under `bazel run`. A test leaves its failures where Bazel keeps them.
+  if (const char* directory = std::getenv("BUILD_WORKING_DIRECTORY")) std::filesystem::current_path(directory);
+  const char* test_outputs = std::getenv("TEST_UNDECLARED_OUTPUTS_DIR");
+  Options options;
+  Campaign& campaign = options.campaign;
+  campaign.seed = std::random_device()();
+  campaign.folder = test_outputs != nullptr ? test_outputs : "fuzz_failures";
+
+  CLI::App app("Runs random graphs on every back end, and holds each to the interpreter's bits.", "fuzz");
+  app.add_option("--seed", campaign.seed, "Fixes every case; by default a new one")->check(CLI::NonNegativeNumber);
+  auto* count = app.add_option("--count", campaign.count, "How many cases to run")->check(CLI::PositiveNumber);
+  auto* seconds = app.add_option("--seconds", campaign.seconds, "How long to run; 60 by default");
+  seconds->check(CLI::PositiveNumber)->excludes(count);
+  app.add_option("--first", campaign.first, "The number of the first case")->check(CLI::NonNegativeNumber);
+  app.add_option("--backend", options.backends, "interpreter (the passes alone), avx2, avx512 or jit; may repeat");
+  app.add_option("--level", options.level, "The graphs to generate")
+      ->check(CLI::IsMember({"primitive", "aten", "both"}))
+      ->capture_default_str();
+  app.add_option("--max-failures", campaign.max_failures, "Stop after so many")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  app.add_option("--output", campaign.folder, "The folder for failed cases")->capture_default_str();
+  app.add_flag("--coverage", options.lists_coverage, "List every count, not only the lowest");
+  app.add_option("--replay", options.replays, "Run saved cases' folders instead, in one process");
+  CLI11_PARSE(app, argc, argv);
+  if (count->empty() && seconds->empty()) campaign.seconds = 60;
+  return options.replays.empty() ? fuzz(std::move(options)) : replay_all(options);
+}
+
+}  // namespace
+}  // namespace isograd::fuzz
+
+int main(int argc, char** argv) {
+  try {
+    return isograd::fuzz::run(argc, argv);
+  } catch (const std::exception& problem) {
+    std::cerr << "fuzz: " << problem.what() << '\n';
+    return 2;
+  }
+}

@@ -1,0 +1,218 @@
+#include "tools/fuzzer/motifs.h"
+
+#include <algorithm>
+
+#include "tools/fuzzer/shapes.h"
+#include "tools/fuzzer/steps.h"
+
+namespace isograd::fuzz {
+namespace {
+
+// Mostly the types that real graphs compute in.
+DType working_type(Random& random) {
+  if (random.percent(75)) return random.percent(75) ? DType::kF32 : DType::kF64;
+  return random_dtype(random, info(Op::kAdd).types);
+}
+
+// Something of this type and shape to start from, perhaps stored in another type.
+Value start(Draft& draft, DType dtype, const Dims& shape) {
+  Random& random = draft.random();
+  const DType stored = random.percent(85) ? dtype : random.pick(kAllDTypes);
+  return draft.keep(convert(random.percent(25) ? draft.operand(stored, shape) : draft.fresh(stored, shape), dtype));
+}
+
+Value start(Draft& draft, int lowest_rank, int highest_rank) {
+  Random& random = draft.random();
+  const Dims shape = random_shape(random, static_cast<int>(random.between(lowest_rank, highest_rank)), draft.scale());
+  return start(draft, working_type(random), shape);
+}
+
+void finish(Draft& draft, Value x) {
+  x = arithmetic(draft, draft.keep(x), 2);
+  if (draft.random().percent(12)) draft.keep(convert(x, draft.random().pick(kAllDTypes)));
+}
+
+Value join(Random& random, Value a, Value b) {
+  return elementwise(random.pick({Op::kAdd, Op::kSub, Op::kSub, Op::kMul, Op::kMax}), {a, b});
+}
+
+// Long products of tame values vanish or overflow, and then compare nothing.
+Op combiner_for(Draft& draft, Value x) {
+  const Op combiner = random_combiner(draft.random(), x.dtype());
+  return combiner == Op::kMul && x.count() > 200 && is_float(x.dtype()) ? Op::kAdd : combiner;
+}
+
+Value transposed(Random& random, Value x) { return permute(x, random.shuffled(identity_permutation(x.rank()))); }
+
+}  // namespace
+
+void add_rows(Draft& draft) {
+  Random& random = draft.random();
+  Value x = start(draft, 2, random.pick({2, 2, 3, 4}));
+  const int axis = random.percent(85) ? x.rank() - 1 : random.below(x.rank());
+  Dims others = identity_permutation(x.rank());
+  others.erase(others.begin() + axis);
+  std::vector<Value> wide = {x};
+  for (int64_t round = random.between(1, 3); round > 0; --round) {
+    const Value terms = arithmetic(draft, x, 2);
+    wide.push_back(terms);
+    Value per_row = arithmetic(draft, draft.keep(reduce(combiner_for(draft, x), terms, {axis}, true)), 3);
+    if (random.percent(25)) per_row = join(random, per_row, reduce(Op::kAdd, random.pick(wide), {axis}, true));
+    x = draft.keep(join(random, random.pick(wide), per_row));
+    wide.push_back(x);
+    while (random.percent(25)) {
+      finish(draft, reduce(combiner_for(draft, x), arithmetic(draft, random.pick(wide), 1), others));
+    }
+  }
+  finish(draft, x);
+}
+
+void add_reduction(Draft& draft) {
+  Random& random = draft.random();
+  const Value x = arithmetic(draft, start(draft, 1, 4), 3);
+  Dims axes = random.shuffled(identity_permutation(x.rank()));
+  axes.resize(random.percent(60) ? 1 : random.between(1, x.rank()));
+  do {
+    const Value terms = arithmetic(draft, x, 1);
+    const Value total = reduce(combiner_for(draft, x), terms, axes, true);
+    finish(draft, random.percent(15) ? join(random, x, total) : total);
+  } while (random.percent(30));
+}
+
+void add_transposes(Draft& draft) {
+  Random& random = draft.random();
+  const int64_t side = edge_size(random, 4 + draft.scale() / 64);
+  const Dims matrix = {side, large_size(random, draft.scale() / std::max<int64_t>(side, 1))};
+  const Dims shape = random.percent(50) ? random.shuffled(matrix) : random_shape(random, 3, draft.scale());
+  Value x = draft.keep(draft.input(random_dtype(random, info(Op::kView).types), shape));
+  do {
+    x = arithmetic(draft, draft.keep(transposed(random, arithmetic(draft, x, 1))), 2);
+    if (random.percent(30)) x = draft.keep(reshape(x, random_factors(random, x.count())));
+  } while (random.percent(35));
+}
+
+void add_wide_body(Draft& draft) {
+  Random& random = draft.random();
+  const int64_t width = random.between(6, 45);
+  const Dims shape = random_shape(random, std::max<int64_t>(draft.scale() / width, 70));
+  const DType dtype = working_type(random);
+  const bool many_streams = random.percent(50);
+  std::vector<Value> terms = {start(draft, dtype, shape)};
+  while (std::ssize(terms) < width) {
+    const Value other =
+        many_streams ? draft.fresh(dtype, shape) : draft.builder().constant(dtype, random.fraction() * 3);
+    terms.push_back(arithmetic(draft, join(random, terms[random.below(terms.size()) / 4], other), 1));
+    if (many_streams && random.percent(30)) draft.builder().output("term" + std::to_string(terms.size()), terms.back());
+  }
+  // Every term is needed both before and after the total, so no order of evaluation frees it early.
+  Value total = terms[0];
+  for (const Value term : terms) total = total + term;
+  for (const Value term : random.shuffled(terms)) total = random.percent(50) ? term - total : total + term;
+  finish(draft, total);
+}
+
+void add_lone_op(Draft& draft) {
+  Random& random = draft.random();
+  OpInfo facts = info(Op::kConvert);
+  if (random.percent(80)) {
+    do {
+      facts = random.pick(all_ops());
+    } while (!is_elementwise(facts.op));
+  }
+  const DType dtype = random_dtype(random, facts.types);
+  const Dims shape = {large_size(random, std::clamp<int64_t>(draft.scale(), 100, 2000))};
+  const auto next_input = [&](DType type) {
+    const Flavor flavor = random.pick({Flavor::kWild, Flavor::kWild, Flavor::kFar, Flavor::kSprinkled});
+    return draft.input(type, shape, random_values(random, type, shape[0], flavor));
+  };
+  if (facts.rule == TypeRule::kCast || random.percent(25)) {
+    draft.keep(apply_op(draft, facts.op, next_input(dtype)));
+    return;
+  }
+  std::vector<Operand> operands;
+  if (facts.rule == TypeRule::kSelect) operands.emplace_back(next_input(DType::kBool));
+  while (std::ssize(operands) < facts.arity) operands.emplace_back(next_input(dtype));
+  draft.keep(elementwise(facts.op, operands));
+}
+
+void add_assembly(Draft& draft) {
+  Random& random = draft.random();
+  const Dims shape = random_shape(random, static_cast<int>(random.between(1, 4)), draft.scale() / 2);
+  const Value x = start(draft, working_type(random), shape);
+  Value whole = arithmetic(draft, x, 2);
+  do {
+    const int choice = random.below(3);
+    if (choice == 0 && whole.shape() == shape) {
+      whole = concatenate(random.shuffled(std::vector{whole, arithmetic(draft, x, 3)}), random.below(x.rank()));
+    } else if (choice == 1) {
+      Dims before(shape.size());
+      Dims after(shape.size());
+      const int axis = random.below(x.rank());
+      before[axis] = random.below(3);
+      after[axis] = random.below(3);
+      whole = pad(whole, before, after, random.pick({0, 0, 1}));
+    } else {
+      const Layout window = random_window(random, whole.shape(), Overlap::kForbidden);
+      const Value part = random.percent(50) ? view(whole, window) : draft.operand(x.dtype(), window.shape);
+      whole = update(whole, window, arithmetic(draft, part, 2));
+    }
+    draft.keep(whole);
+  } while (random.percent(55) && draft.can_afford(2 * whole.count()));
+  finish(draft, whole);
+}
+
+void add_in_place(Draft& draft) {
+  Random& random = draft.random();
+  const int64_t tensors = random.pick({1, 1, 2, 3, 6});
+  const DType dtype = working_type(random);
+  const Dims shape = random_shape(random, draft.scale() / tensors);
+  for (int64_t i = 0; i < tensors; ++i) {
+    const Value storage = draft.input(dtype, shape);
+    const Layout window =
+        random.percent(55) ? Layout::row_major(shape) : random_window(random, shape, Overlap::kForbidden);
+    Value old = view(storage, window);
+    // Reading other elements than those written is where working in place goes wrong.
+    const Layout shifted = random_layout(random, window.shape, Overlap::kAllowed);
+    if (random.percent(40) && shifted.span().second <= storage.count()) old = join(random, old, view(storage, shifted));
+    if (random.percent(15) && old.rank() > 0) old = old - reduce(Op::kMax, old, {random.below(old.rank())}, true);
+    const Value changed = arithmetic(draft, join(random, draft.keep(old), draft.operand(dtype, window.shape)), 2);
+    const int index = storage.node().index;
+    if (random.percent(70)) {
+      draft.builder().write(index, window, changed);
+    } else {
+      draft.builder().write(index, Layout::row_major(shape), draft.keep(update(storage, window, changed)));
+    }
+    if (random.percent(25)) finish(draft, join(random, changed, old));
+    if (random.percent(15)) draft.keep(transposed(random, storage));
+  }
+}
+
+void add_embedding(Draft& draft) {
+  Random& random = draft.random();
+  Value table = start(draft, 2, 3);
+  const int axis = random.percent(60) ? 0 : random.below(table.rank());
+  Dims shape = table.shape();
+  shape[axis] = large_size(random, 2 * table.size(axis));
+  Dims line(shape.size(), 1);
+  line[axis] = shape[axis];
+  const Value index = broadcast(random_index(draft, line, table.size(axis)), shape);
+  const Value rows = random.percent(60) ? gather(table, index, axis) : draft.fresh(table.dtype(), shape);
+  const Value changed = arithmetic(draft, draft.keep(rows), 2);
+  if (random.percent(30)) return;
+  if (random.percent(50)) table = draft.builder().constant(table.dtype(), 0, table.shape());
+  finish(draft,
+         scatter(random.percent(25) ? Op::kCopy : random_combiner(random, table.dtype()), table, index, changed, axis));
+}
+
+void add_sort(Draft& draft) {
+  Random& random = draft.random();
+  const Value x = arithmetic(draft, start(draft, 1, 3), 1);
+  const int axis = random.below(x.rank());
+  if (random.percent(50)) {
+    finish(draft, scan(combiner_for(draft, x), x, axis));
+  } else {
+    finish(draft, gather(x, draft.keep(argsort(x, axis, random.percent(50))), axis));
+  }
+}
+
+}  // namespace isograd::fuzz

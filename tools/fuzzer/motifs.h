@@ -1,0 +1,31 @@
+// Patterns of nodes that back ends have special kernels for, and that single random nodes would seldom form.
+#pragma once
+
+#include "tools/fuzzer/draft.h"
+
+namespace isograd::fuzz {
+
+// Reductions along the last axis that are broadcast back, as in softmax and the norms, and column sums beside them.
+void add_rows(Draft& draft);
+// Short, long, column and many-axis reductions of a fused producer.
+void add_reduction(Draft& draft);
+// Elementwise work between transpositions.
+void add_transposes(Draft& draft);
+// More live values than there are registers.
+void add_wide_body(Draft& draft);
+// One elementwise op, of any type, on inputs of any flavor.
+void add_lone_op(Draft& draft);
+// Producers whose results are concatenated, padded or put into parts of a base.
+void add_assembly(Draft& draft);
+// Inputs that are changed in place, as by an optimizer, and whose old values may still be needed.
+void add_in_place(Draft& draft);
+// Looks rows up, and adds rows back, as an embedding and its gradient do.
+void add_embedding(Draft& draft);
+void add_sort(Draft& draft);
+
+// Batched matrix products, with several axes in each role and any storage order, and their epilogues.
+void add_product(Draft& draft);
+// A product over sliding windows of a padded image: forward, or the weight's gradient.
+void add_convolution(Draft& draft);
+
+}  // namespace isograd::fuzz

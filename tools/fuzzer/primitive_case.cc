@@ -1,0 +1,86 @@
+#include "tools/fuzzer/primitive_case.h"
+
+#include <array>
+
+#include "tools/fuzzer/draft.h"
+#include "tools/fuzzer/motifs.h"
+#include "tools/fuzzer/steps.h"
+
+namespace isograd::fuzz {
+namespace {
+
+// A twin of the node, or nearly one, for the pass that merges common subexpressions.
+Value twin_of(Draft& draft, Value x) {
+  Node node = x.node();
+  node.sources.clear();
+  if (draft.random().percent(50)) {
+    if (is_elementwise(node.op) && node.operands.size() == 2) std::swap(node.operands[0], node.operands[1]);
+    if (node.op == Op::kReduce || node.op == Op::kScan) node.combiner = random_combiner(draft.random(), node.dtype);
+    if (node.op == Op::kScan || node.op == Op::kArgsort) node.axis = draft.random().below(x.rank());
+    if (node.op == Op::kView) node.window.offset -= node.window.span().first;
+  }
+  return draft.builder().add(std::move(node));
+}
+
+Op random_op(Random& random) {
+  const bool wants_structure = random.percent(25);
+  if (wants_structure && random.percent(25)) return Op::kView;
+  if (random.percent(6)) return Op::kConvert;
+  while (true) {
+    const OpInfo facts = random.pick(all_ops());
+    if (!wants_structure || facts.op_class == OpClass::kStructure) return facts.op;
+  }
+}
+
+void add_soup(Draft& draft) {
+  Random& random = draft.random();
+  Op op = random_op(random);
+  for (int64_t left = random.between(1, random.pick({2, 6, 12, 30})); left > 0 && draft.can_afford(0); --left) {
+    const Value x = draft.any();
+    // An op that follows itself is what many rewrites look for.
+    if (random.percent(90)) op = random_op(random);
+    if (info(op).op_class == OpClass::kMath && !draft.can_afford(25 * x.count())) continue;
+    draft.keep(random.percent(5) ? twin_of(draft, x) : apply_op(draft, op, x));
+  }
+}
+
+struct Phrase {
+  const char* name;
+  void (*add)(Draft& draft);
+  int weight;
+};
+
+constexpr std::array kPhrases = {
+    Phrase{"soup", add_soup, 32},          Phrase{"rows", add_rows, 10},
+    Phrase{"reduction", add_reduction, 9}, Phrase{"transposes", add_transposes, 4},
+    Phrase{"wide_body", add_wide_body, 2}, Phrase{"lone_op", add_lone_op, 8},
+    Phrase{"assembly", add_assembly, 5},   Phrase{"in_place", add_in_place, 5},
+    Phrase{"embedding", add_embedding, 4}, Phrase{"sort", add_sort, 3},
+    Phrase{"product", add_product, 13},    Phrase{"convolution", add_convolution, 5},
+};
+
+// Small cases find the most faults in a second, but only large ones reach threads, packing and cache blocking.
+struct Scale {
+  int64_t elements;
+  int weight;
+};
+
+constexpr std::array kScales = {Scale{12, 100},   Scale{100, 300},   Scale{700, 350},
+                                Scale{5000, 190}, Scale{70'000, 54}, Scale{400'000, 6}};
+
+}  // namespace
+
+Case random_primitive_case(Random& random) {
+  Draft draft(random, random.pick_weighted(kScales).elements);
+  const bool has_sources = random.percent(50);
+  int line = 0;
+  do {
+    const Phrase& phrase = random.pick_weighted(kPhrases);
+    if (has_sources) draft.builder().begin_source({phrase.name, "fuzz", "a \"test\" #\\ \u00e9\n", ++line});
+    phrase.add(draft);
+    if (random.percent(20)) add_soup(draft);
+  } while (random.percent(25) && draft.can_afford(4 * draft.scale()));
+  return draft.finish();
+}
+
+}  // namespace isograd::fuzz

@@ -1,0 +1,177 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "tools/fuzzer/motifs.h"
+#include "tools/fuzzer/shapes.h"
+#include "tools/fuzzer/steps.h"
+
+namespace isograd::fuzz {
+namespace {
+
+// How many multiply-adds a product may have for each element of the draft's scale.
+constexpr int64_t kTermsPerElement = 48;
+
+enum Role : uint8_t { kBatch, kRows, kColumns, kTerms };
+
+struct Axis {
+  Role role;
+  int64_t size;
+};
+
+DType product_type(Random& random) { return random.percent(70) ? DType::kF32 : DType::kF64; }
+
+// No operand or result has many more elements than the scale.
+std::array<int64_t, 4> product_extents(Random& random, int64_t scale) {
+  const int64_t batch = random.percent(30) ? edge_size(random, 6) : 1;
+  const int64_t terms = kTermsPerElement * scale / std::max<int64_t>(batch, 1);
+  const int64_t elements = 4 * scale / std::max<int64_t>(batch, 1);
+  const int64_t k = random.percent(12) ? large_size(random, elements / random.pick({1, 4, 16}))
+                                       : edge_size(random, std::min<int64_t>(elements / 2, 3100));
+  const int64_t longest = elements / std::max<int64_t>(k, 1);
+  const int64_t area = std::min(terms / std::max<int64_t>(k, 1), elements / 2);
+  const auto root = static_cast<int64_t>(std::sqrt(static_cast<double>(area)));
+  int64_t m =
+      random.percent(50) ? large_size(random, std::min(root, longest)) : edge_size(random, std::min(root, longest));
+  if (random.percent(10)) m = 1;
+  const int64_t most = std::min(area / std::max<int64_t>(m, 1), longest);
+  int64_t n = random.percent(65) ? large_size(random, most) : edge_size(random, most);
+  if (random.percent(50)) std::swap(m, n);
+  return {batch, m, n, k};
+}
+
+std::vector<Axis> product_axes(Random& random, int64_t scale) {
+  const std::array<int64_t, 4> extents = product_extents(random, scale);
+  std::vector<Axis> axes;
+  for (const Role role : {kBatch, kRows, kColumns, kTerms}) {
+    if (role == kTerms && random.percent(25)) axes = random.shuffled(axes);
+    const int64_t extent = extents[role];
+    if (extent == 1 && role != kTerms && random.percent(70)) continue;
+    if (extent < 4 || random.percent(75)) {
+      axes.push_back({role, extent});
+      continue;
+    }
+    const int64_t factor = random.between(2, std::min<int64_t>(extent / 2, 9));
+    for (const int64_t size : random.shuffled(Dims{factor, extent / factor})) axes.push_back({role, size});
+  }
+  return axes;
+}
+
+// A value, or the result of some arithmetic on one; half precision reaches a product through a conversion.
+Value producer(Draft& draft, DType dtype, const Dims& shape) {
+  Random& random = draft.random();
+  if (random.percent(8)) return convert(draft.fresh(random.pick({DType::kBF16, DType::kF16}), shape), dtype);
+  if (random.percent(10)) return draft.operand(dtype, shape);
+  const Value stored = random.percent(50) ? draft.input(dtype, shape) : draft.fresh(dtype, shape);
+  return random.percent(20) ? arithmetic(draft, stored, 2) : stored;
+}
+
+// Broadcast along the axes of the `absent` role, and stored with the others in any order.
+Value factor(Draft& draft, DType dtype, const std::vector<Axis>& axes, Role absent) {
+  Random& random = draft.random();
+  Dims shape;
+  for (const Axis& axis : axes) {
+    shape.push_back(axis.role == absent || (axis.role == kBatch && random.percent(15)) ? 1 : axis.size);
+  }
+  Dims order = identity_permutation(rank_of(shape));
+  if (random.percent(25)) {
+    order = random.shuffled(order);
+  } else if (random.percent(55)) {
+    std::ranges::stable_partition(order, [&](int64_t i) { return axes[i].role == kBatch || axes[i].role == kTerms; });
+  }
+  return permute(producer(draft, dtype, permuted(shape, order)), inverse_permutation(order));
+}
+
+void add_epilogue(Draft& draft, Value y) {
+  Random& random = draft.random();
+  draft.keep(y);
+  if (random.percent(25)) y = draft.keep(permute(y, random.shuffled(identity_permutation(y.rank()))));
+  if (random.percent(15)) y = draft.keep(reshape(y, random_factors(random, y.count())));
+  if (random.percent(60)) y = arithmetic(draft, y, 4);
+  if (random.percent(10)) draft.keep(convert(y, random.pick(kAllDTypes)));
+  if (random.percent(8)) draft.keep(apply_op(draft, random.pick({Op::kConcatenate, Op::kUpdate, Op::kReduce}), y));
+  if (random.percent(10)) {
+    // A gradient that is accumulated in place.
+    const Value total = draft.input(y.dtype(), y.shape());
+    const int index = total.node().index;
+    draft.builder().write(index, Layout::row_major(y.shape()), total + y);
+  }
+  if (y.rank() >= 2 && y.count() > 0 && random.percent(12)) {
+    const int64_t k = y.size(y.rank() - 1);
+    const int64_t n = edge_size(random, std::min<int64_t>(draft.scale() / k, 33));
+    draft.keep(matmul(y, producer(draft, y.dtype(), {k, n})));
+  }
+}
+
+// One spatial axis of a convolution.
+struct Slide {
+  int64_t taps;
+  int64_t step;
+  int64_t dilation;
+  int64_t padding;
+  int64_t places = 1;
+
+  [[nodiscard]] int64_t padded_size() const { return (places - 1) * step + (taps - 1) * dilation + 1; }
+};
+
+Slide random_slide(Random& random) {
+  const int64_t taps = random.pick({1, 2, 3, 3, 3, 5});
+  return {taps, random.pick({1, 1, 1, 2, 3}), random.pick({1, 1, 1, 2}), random.between(0, (taps - 1) / 2)};
+}
+
+// [n, g, 1, oh, ow, kh, kw, ci], from an image whose channels are stored first or last.
+Value sliding_windows(Draft& draft, DType dtype, const Dims& n_g_ci, const Slide& h, const Slide& w) {
+  const Dims order = draft.random().percent(50) ? Dims{0, 1, 2, 3, 4} : Dims{0, 3, 4, 1, 2};
+  const Dims shape = {n_g_ci[0], n_g_ci[1], n_g_ci[2], h.padded_size() - 2 * h.padding,
+                      w.padded_size() - 2 * w.padding};
+  const Dims padding = permuted({0, 0, 0, h.padding, w.padding}, order);
+  const Value image = pad(producer(draft, dtype, permuted(shape, order)), padding, padding, 0);
+  const Dims s = permuted(row_major_strides(image.shape()), inverse_permutation(order));
+  return view(image, {{shape[0], shape[1], 1, h.places, w.places, h.taps, w.taps, shape[2]},
+                      {s[0], s[1], 0, s[3] * h.step, s[4] * w.step, s[3] * h.dilation, s[4] * w.dilation, s[2]}});
+}
+
+}  // namespace
+
+void add_product(Draft& draft) {
+  const DType dtype = product_type(draft.random());
+  const std::vector<Axis> axes = product_axes(draft.random(), draft.scale());
+  const auto contracted = static_cast<int>(std::ranges::count(axes, kTerms, &Axis::role));
+  const Value a = factor(draft, dtype, axes, kColumns);
+  const Value b = factor(draft, dtype, axes, kRows);
+  add_epilogue(draft, draft.random().percent(70) ? dot(a, b, contracted) : dot(b, a, contracted));
+}
+
+void add_convolution(Draft& draft) {
+  Random& random = draft.random();
+  const DType dtype = product_type(random);
+  Slide h = random_slide(random);
+  Slide w = random_slide(random);
+  const bool is_depthwise = random.percent(20);
+  int64_t room = kTermsPerElement * draft.scale() / (h.taps * w.taps * (is_depthwise ? 8 : 1));
+  const auto take = [&](int64_t most) {
+    const int64_t size = large_size(random, std::min(room, most));
+    room /= size;
+    return size;
+  };
+  const int64_t groups = is_depthwise ? take(random.pick({4, 20, 70})) : take(random.pick({1, 1, 1, 3}));
+  w.places = take(random.pick({3, 8, 20, 40}));
+  const int64_t co = is_depthwise ? take(2) : take(random.pick({4, 20, 70}));
+  const int64_t ci = is_depthwise ? 1 : take(random.pick({3, 20, 70}));
+  h.places = take(random.pick({3, 8, 30}));
+  const int64_t n = take(4);
+  const Value windows = sliding_windows(draft, dtype, {n, groups, ci}, h, w);
+  if (random.percent(60)) {
+    const Value weight = producer(draft, dtype, {groups, co, 1, 1, ci, h.taps, w.taps});
+    Value taps = permute(weight, {0, 1, 2, 3, 5, 6, 4});
+    // The input's gradient meets the taps backwards.
+    if (random.percent(25)) taps = slice(slice(taps, 4, h.taps - 1, h.taps, -1), 5, w.taps - 1, w.taps, -1);
+    add_epilogue(draft, dot(windows, taps, 3));
+  } else {
+    const Value gradient = producer(draft, dtype, {n, groups, co, h.places, w.places, 1, 1, 1});
+    const Dims order = {1, 2, 7, 5, 6, 0, 3, 4};
+    add_epilogue(draft, dot(permute(gradient, order), permute(windows, order), 3));
+  }
+}
+
+}  // namespace isograd::fuzz

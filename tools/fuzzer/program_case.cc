@@ -1,0 +1,154 @@
+#include "tools/fuzzer/program_case.h"
+
+#include <algorithm>
+#include <array>
+
+#include "ir/aten/operators.h"
+#include "tools/fuzzer/arguments.h"
+#include "tools/fuzzer/program_draft.h"
+
+namespace isograd::fuzz {
+namespace {
+
+using aten::OperatorInfo;
+
+const std::vector<OperatorInfo>& operators() {
+  static const std::vector<OperatorInfo> table = aten::all_operators();
+  return table;
+}
+
+// "aten.nll_loss_forward.default" for "aten.nll_loss_backward.default", and so on; null if there is none.
+const OperatorInfo* forward_of(const OperatorInfo& backward) {
+  const std::string& target = backward.schema.target;
+  const size_t end = std::min(target.find("_dense_backward"), target.find("_backward"));
+  if (end == std::string::npos) return nullptr;
+  const std::string stem = target.substr(0, end);
+  const auto found = std::ranges::find_if(operators(), [&](const OperatorInfo& op) {
+    const std::string& name = op.schema.target;
+    return (name.starts_with(stem + ".") && !name.ends_with(".vec")) || name.starts_with(stem + "_forward.");
+  });
+  return found == operators().end() ? nullptr : &*found;
+}
+
+// What a backward operator takes of the forward call that the draft has just added.
+Arguments saved_arguments(ProgramDraft& draft, const OperatorInfo& backward, const Known& input, Arguments forward) {
+  const std::vector<Known> results = draft.last_results();
+  forward.emplace("self", Argument{input.node});
+  forward.emplace("input", Argument{input.node});
+  forward.emplace("input_size", to_argument(input.shape));
+  forward.emplace("input_sizes", to_argument(input.shape));
+  forward.emplace("input_dtype", to_argument(input.dtype));
+  if (!input.shape.empty()) forward.emplace("num_weights", Argument{input.shape[0]});
+  Arguments saved;
+  size_t next_result = 1;
+  for (const aten::Parameter& parameter : backward.schema.parameters) {
+    const std::string& name = parameter.name;
+    const bool is_tensor = parameter.type == aten::ParameterType::kTensor && !results.empty();
+    if (const auto found = forward.find(name); found != forward.end()) {
+      saved.insert(*found);
+    } else if (is_tensor && name.starts_with("grad")) {
+      saved[name] = {draft.tensor(results[0].dtype, results[0].shape).node};
+    } else if (is_tensor && (name.starts_with("out") || name.ends_with("result"))) {
+      saved[name] = {results[0].node};
+    } else if (is_tensor && next_result < results.size()) {
+      saved[name] = {results[next_result++].node};
+    }
+  }
+  return saved;
+}
+
+// Guesses until lowering accepts a call. `guess` changes a copy of the draft, and returns whether that is good.
+template <typename Guess>
+bool persist(ProgramDraft& draft, int attempts, Guess guess) {
+  for (; attempts > 0; --attempts) {
+    if (ProgramDraft changed = draft; guess(changed)) {
+      draft = std::move(changed);
+      return true;
+    }
+  }
+  return false;
+}
+
+bool try_operator(ProgramDraft& draft, const OperatorInfo& op, const Known* main, Arguments arguments) {
+  fill_arguments(draft, op, main, arguments);
+  return draft.add(make_call(draft.random(), op, arguments));
+}
+
+// A backward operator's arguments seldom fit each other unless they come from a forward call.
+bool try_after_forward(ProgramDraft& draft, const OperatorInfo& forward, const OperatorInfo& backward) {
+  Arguments arguments;
+  const Known input = fill_arguments(draft, forward, nullptr, arguments);
+  Call call = make_call(draft.random(), forward, arguments);
+  call.target = forward.schema.target;
+  return draft.add(std::move(call)) && persist(draft, 3, [&](ProgramDraft& changed) {
+           Arguments saved = saved_arguments(changed, backward, input, arguments);
+           // Nearly right arguments get further than nonsense does.
+           if (!saved.empty() && changed.random().percent(15)) {
+             saved.erase(std::next(saved.begin(), changed.random().below(std::ssize(saved))));
+           }
+           return try_operator(changed, backward, &input, std::move(saved));
+         });
+}
+
+bool add_operator(ProgramDraft& draft, const OperatorInfo& op, int attempts) {
+  const OperatorInfo* forward = forward_of(op);
+  return persist(draft, attempts, [&](ProgramDraft& changed) {
+    return forward != nullptr && changed.random().percent(op.is_pointwise ? 30 : 80)
+               ? try_after_forward(changed, *forward, op)
+               : try_operator(changed, op, nullptr, {});
+  });
+}
+
+// Python's operators have no schema, but all take one or two tensors or numbers.
+void add_python_operator(ProgramDraft& draft) {
+  static const std::vector<std::string> functions = aten::all_functions();
+  persist(draft, draft.tensors().empty() ? 0 : 8, [&](ProgramDraft& changed) {
+    Random& random = changed.random();
+    Call call{.target = random.pick(functions), .args = ArgumentList(random.pick({1, 2, 2, 2}))};
+    for (Argument& argument : call.args) {
+      argument = random.percent(65) ? Argument{random.pick(changed.tensors()).node} : random_number(random);
+    }
+    call.gives_number = true;
+    return call.target.starts_with("operator.") && changed.add(std::move(call));
+  });
+}
+
+// Mostly views, and what may write through them.
+void add_company(ProgramDraft& draft) {
+  Random& random = draft.random();
+  for (int left = random.pick({0, 0, 1, 1, 2, 3, 5}); left > 0; --left) {
+    const int choice = random.below(100);
+    if (choice < 6) add_python_operator(draft);
+    const auto suits = [&](const OperatorInfo& op) {
+      return choice < 45 ? op.schema.returns_view : choice >= 80 || !op.in_place_target.empty();
+    };
+    const OperatorInfo* op = nullptr;
+    while (op == nullptr || !suits(*op)) op = &operators()[random.below(operators().size())];
+    add_operator(draft, *op, 4);
+  }
+}
+
+struct Scale {
+  int64_t elements;
+  int weight;
+};
+
+constexpr std::array kScales = {Scale{16, 15}, Scale{120, 45}, Scale{700, 30}, Scale{5000, 9}, Scale{60'000, 1}};
+
+}  // namespace
+
+Case random_program_case(Random& random, int64_t turn, const Announce& announce) {
+  ProgramDraft draft(random, random.pick_weighted(kScales).elements, announce);
+  add_company(draft);
+  add_operator(draft, operators()[turn % operators().size()], 500);
+  add_company(draft);
+  return draft.finish();
+}
+
+std::vector<std::string> operator_targets() {
+  std::vector<std::string> targets;
+  for (const OperatorInfo& op : operators()) targets.push_back(op.schema.target);
+  return targets;
+}
+
+}  // namespace isograd::fuzz

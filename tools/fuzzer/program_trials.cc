@@ -1,0 +1,116 @@
+#include "tools/fuzzer/program_trials.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "ir/error.h"
+#include "ir/fx/parse.h"
+#include "ir/fx/print.h"
+#include "ir/verify.h"
+
+namespace isograd::fuzz {
+namespace {
+
+std::optional<Lowered> try_lower(const Program& program) {
+  try {
+    return lower(program.captured, program.signature);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+void verify_lowering(const Program& program, const std::vector<Bytes>& /*inputs*/) {
+  const std::optional<Lowered> lowered = try_lower(program);
+  if (!lowered) return;
+  const Graph& graph = lowered->graph;
+  verify(graph);
+  for (const ResultSpec& result : lowered->results) {
+    const Node* output = result.views_input ? nullptr : &graph[graph.outputs.at(result.storage).value];
+    const DType dtype = output != nullptr ? output->dtype : graph.inputs.at(result.storage).dtype;
+    const int64_t count = element_count(output != nullptr ? output->shape : graph.inputs[result.storage].shape);
+    const auto [low, high] = result.layout.span();
+    require(dtype == result.dtype && low >= 0 && high <= count, result.key, " does not fit its storage");
+  }
+}
+
+void round_trip(const Program& program, const std::vector<Bytes>& /*inputs*/) {
+  const std::optional<Lowered> lowered = try_lower(program);
+  if (!lowered) return;
+  const std::string text = print_fx(program.captured);
+  const CapturedGraph read = parse_fx(text, program.captured.file);
+  require(print_fx(read) == text, "once read back, it prints as\n", print_fx(read));
+  // Reading moves the inputs to the front, which renumbers the sources.
+  const auto nodes_of = [](Graph graph) {
+    for (Node& node : graph.nodes) node.sources.clear();
+    return graph.nodes;
+  };
+  require(nodes_of(lower(read, program.signature).graph) == nodes_of(lowered->graph),
+          "once read back, it lowers to another graph");
+}
+
+Bytes in_logical_order(DType dtype, const Layout& layout, const Bytes& storage) {
+  const int size = byte_size(dtype);
+  Bytes bytes(layout.count() * size);
+  std::byte* next = bytes.data();
+  for_each_position(layout, [&](int64_t position) {
+    store_bits(dtype, next, load_bits(dtype, &storage[position * size]));
+    next += size;
+  });
+  return bytes;
+}
+
+Bytes value_of(const ResultSpec& result, const Outcome& outcome) {
+  return in_logical_order(result.dtype, result.layout,
+                          (result.views_input ? outcome.inputs : outcome.outputs)[result.storage]);
+}
+
+// Whether a write reaches another tensor depends on strides too.
+bool may_depend_on_strides(const CapturedNode& node) {
+  const auto mentions = [&](const char* part) { return node.target.find(part) != std::string::npos; };
+  return std::ranges::any_of(std::array{"as_strided", "sym_stride", "storage", "is_contiguous", "_.", "operator.i",
+                                        "operator.setitem", "view.dtype"},
+                             mentions);
+}
+
+void compare_strides(const Program& program, const std::vector<Bytes>& inputs) {
+  const std::optional<Lowered> strided = try_lower(program);
+  if (!strided || !strided->graph.writes.empty()) return;
+  if (std::ranges::any_of(program.captured.nodes, may_depend_on_strides)) return;
+  Signature signature;
+  Case plain;
+  for (const auto& [key, input] : program.signature.inputs) {
+    const auto& [storage, layout] = std::get<TensorSpec>(input);
+    const DType dtype = program.signature.storages[storage].dtype;
+    signature.inputs[key] = TensorSpec{static_cast<int>(plain.inputs.size()), Layout::row_major(layout.shape)};
+    signature.storages.push_back({dtype, layout.count()});
+    plain.inputs.push_back(in_logical_order(dtype, layout, inputs[storage]));
+  }
+  const Lowered dense = lower(program.captured, signature);
+  plain.graph = dense.graph;
+  const Outcome expected = interpret(plain);
+  const Outcome actual = interpret({strided->graph, inputs});
+  require(expected.error == actual.error, "the error is '", actual.error, "', but should be '", expected.error, "'");
+  require(dense.results.size() == strided->results.size(), "the number of results differs");
+  for (size_t i = 0; i < dense.results.size(); ++i) {
+    const ResultSpec& result = dense.results[i];
+    require_same(result.key, result.dtype, result.layout.shape, value_of(result, expected),
+                 value_of(strided->results[i], actual));
+  }
+}
+
+Trial trial_of(std::string name, void (*run)(const Program& program, const std::vector<Bytes>& inputs), int share) {
+  const auto on_subject = [run](Subject& subject) {
+    if (const std::optional<Program>& program = subject.test().program) run(*program, subject.test().inputs);
+  };
+  return {std::move(name), on_subject, Trial::Kind::kProgram, share, share};
+}
+
+}  // namespace
+
+std::vector<Trial> program_trials() {
+  return {trial_of("lowering", verify_lowering, 100), trial_of("FX print, parse, print", round_trip, 50),
+          trial_of("strided inputs against row-major ones", compare_strides, 50)};
+}
+
+}  // namespace isograd::fuzz
