@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "isograd_library")
+load("//tools:rules.bzl", "isograd_library", "isograd_test")
 
 isograd_library(
     name = "lexer",
@@ -88,5 +88,26 @@ isograd_library(
         ":lexer",
         "//ir:captured",
         "//ir:error",
+    ],
+)
+
+isograd_test(
+    name = "fx_test",
+    srcs = [
+        "document_test.cc",
+        "parse_test.cc",
+        "symbolic_test.cc",
+    ],
+    data = [
+        "//testdata:forms",
+        "//testdata:samples",
+    ],
+    deps = [
+        ":parse",
+        ":print",
+        ":symbolic",
+        "//ir:error",
+        "//ir:limits",
+        "//ir/tensor:files",
     ],
 )

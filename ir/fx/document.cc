@@ -121,21 +121,27 @@ size_t find_def(std::string_view line) {
                                                                                                                : at;
 }
 
-bool looks_like_code(std::string_view line) {
-  line = trim(line);
-  const std::string_view name = line.substr(0, name_length(line));
-  const std::string_view rest = line.substr(name.size());
-  if (name.empty()) return line.starts_with(')') || line == "]" || line.starts_with("], ");
-  if (name == "return" || line == "pass" || has(rest, "torch.ops.") || rest.ends_with("= None")) {
-    return name == "return" || rest.empty() || rest[0] == ' ' || rest[0] == ':' || rest[0] == '.' || rest[0] == '[';
-  }
-  return (rest.starts_with(" = ") && !is_digit(rest[3])) || rest.starts_with(": \"") || rest == "," ||
-         rest.starts_with(",  #") || has(rest, ", = ");
-}
-
-// Unlike looks_like_code, this tells FX's output from a model's own source.
+// Tells FX's output from a model's own source.
 bool looks_like_fx(std::string_view line) {
   return has(line, "torch.ops.") || (has(line, ";") && has(line, " = None")) || has(line, ": \"");
+}
+
+// For a line that lacks the body's indentation. Leaving out any other assignment is safe: a use of it is an error.
+bool is_surely_statement(std::string_view line) {
+  const std::string_view rest = line.substr(name_length(line));
+  if (line.starts_with("torch.ops.") || line.starts_with("return (") || line.starts_with("return [")) return true;
+  if (rest == line) return false;
+  return (has(rest, ";") && rest.ends_with(" = None")) || (rest.starts_with(": \"") && has(rest, "\" = ")) ||
+         rest.starts_with(" = torch");
+}
+
+// For a body that has lost its indentation.
+bool may_be_statement(std::string_view line) {
+  const std::string_view name = line.substr(0, name_length(line));
+  const std::string_view rest = trim(line.substr(name.size()));
+  if (name.empty()) return line.starts_with('#');
+  return name == "return" || line == "pass" || rest.starts_with(": \"") ||
+         (!rest.empty() && has("=.,([", rest.substr(0, 1))) || has(rest.substr(0, 3), "=") || has(rest, " = ");
 }
 
 struct ClassLine {
@@ -146,9 +152,10 @@ struct ClassLine {
 std::optional<ClassLine> read_class(std::string_view line) {
   constexpr std::string_view kClass = "class ";
   line = trim(line);
+  if (!line.ends_with("):")) return std::nullopt;
   const size_t start = line.rfind(kClass);
   const size_t open = line.rfind('(');
-  if (!line.ends_with("):") || start == kNone || open == kNone || open < start) return std::nullopt;
+  if (start == kNone || open == kNone || open < start) return std::nullopt;
   return ClassLine{line.substr(start + kClass.size(), open - start - kClass.size()),
                    line.substr(open) == "(torch.nn.Module):"};
 }
@@ -157,8 +164,9 @@ std::optional<ClassLine> read_class(std::string_view line) {
 std::string_view read_title(std::string_view line) {
   constexpr std::string_view kRule = "=====";
   line = trim(line);
+  if (!line.ends_with(kRule)) return {};
   const size_t start = line.find_first_not_of("= ", line.find(kRule));
-  if (!line.ends_with(kRule) || start == kNone) return {};
+  if (start == kNone) return {};
   return line.substr(start, line.find_last_not_of("= ") + 1 - start);
 }
 
@@ -194,7 +202,8 @@ class Finder {
     }
     if (under_module && is_submodule(place)) return;
     if (under_module) parents_[place.heading.process] = place;
-    (looks_like_fx(line) || has_fx_body(place, rest) || (under_module && has(place.heading.class_name, "Graph"))
+    (looks_like_fx(line) || has_fx_body(place, rest) ||
+             (under_module && (has(place.heading.class_name, "Graph") || has(place.heading.class_name, "<lambda>")))
          ? printed_
          : doubtful_)
         .push_back(std::move(place));
@@ -204,14 +213,11 @@ class Finder {
   bool read_heading(GraphPlace& place) const {
     std::optional<ClassLine> found;
     GraphHeading& heading = place.heading;
-    int others = 0;
     for (const std::string_view line : recent_) {
       const std::string_view own = after_prefix(line, place.prefix).value_or("");
-      if (trim(own).empty()) continue;
       heading.name = read_title(own);
-      if (!heading.name.empty() || find_def(own) != kNone) break;
-      if (!found && others == 0 && (found = read_class(own))) continue;
-      if (++others > 2) break;
+      if (!heading.name.empty() || find_def(own) != kNone || trim(own).starts_with("return (")) break;
+      if (!found) found = read_class(own);
     }
     if (found) heading.class_name = found->name;
     if (heading.name.empty()) heading.name = found ? found->name : "forward";
@@ -250,7 +256,7 @@ class Finder {
 GraphLines::GraphLines(std::string_view text, const GraphPlace& place)
     : rest_(text.substr(place.offset)), prefix_(place.prefix), indent_(place.indent), number_(place.heading.line - 1) {}
 
-std::optional<Line> GraphLines::operator()() {
+std::optional<Line> GraphLines::operator()(bool in_brackets) {
   while (!rest_.empty()) {
     const std::string_view line = take_line(rest_);
     ++number_;
@@ -258,12 +264,28 @@ std::optional<Line> GraphLines::operator()() {
     const std::optional<std::string_view> own = after_prefix(line, prefix_);
     const std::string_view text = own.value_or(line);
     if (trim(text).starts_with(kDef)) break;
-    const bool indented = own && indent_of(text) >= indent_ + kIndent;
-    // Python follows a warning with the line of source that raised it.
-    const bool quoted = std::exchange(after_warning_, !indented && has(text, "Warning: ")) && indent_of(text) == 2;
-    if (indented || (!quoted && looks_like_code(text))) return Line{text, number_};
+    // Leaving out a line inside brackets could drop an argument unnoticed, so only another process's is.
+    if (in_brackets ? own || process_tag(line).empty() : is_code(text, own.has_value())) return Line{text, number_};
   }
   return std::nullopt;
+}
+
+bool GraphLines::is_code(std::string_view text, bool has_prefix) {
+  const int indent = indent_of(text);
+  text = trim(text);
+  if (text.empty()) return false;
+  const bool after_warning = std::exchange(after_warning_, false);
+  if (has_prefix && indent >= body_indent_.value_or(indent_ + kIndent)) {
+    if (!body_indent_ && !text.starts_with('#')) body_indent_ = std::min(indent, indent_ + kIndent);
+    return true;
+  }
+  // Python follows a warning with the line of source that raised it.
+  if (after_warning && indent == 2) return false;
+  after_warning_ = has(text, "Warning: ");
+  if (is_surely_statement(text)) return true;
+  if (!has_prefix || body_indent_ || indent < indent_ || after_warning_ || !may_be_statement(text)) return false;
+  if (indent > indent_ && !text.starts_with('#')) body_indent_ = indent;
+  return true;
 }
 
 Document::Document(std::string_view text, const std::string& file) {

@@ -34,12 +34,15 @@ class GraphLines {
   GraphLines(std::string_view text, const GraphPlace& place);
 
   // Nothing at the end of the text, or at the next graph.
-  std::optional<Line> operator()();
+  std::optional<Line> operator()(bool in_brackets);
 
  private:
+  bool is_code(std::string_view text, bool has_prefix);
+
   std::string_view rest_;
   std::string_view prefix_;
-  int indent_;
+  int indent_;                      // Of the `def`.
+  std::optional<int> body_indent_;  // Once a statement has shown it.
   int number_;
   bool started_ = false;
   bool after_warning_ = false;

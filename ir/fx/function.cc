@@ -254,6 +254,7 @@ class FunctionParser {
       for (const std::string_view token : {".", "clear", "(", ")"}) parser_.expect(token);
       return;
     }
+    if (lexer_.peek().kind != Token::Kind::kOperator) parser_.unexpected("'='");
     declare_parameters();
     const Argument left = parser_.expression_from(first);
     if (scope_.is_unnamed(left) && scope_.node(left).target == "operator.getitem" && lexer_.accept("=")) {
@@ -262,8 +263,8 @@ class FunctionParser {
       operands.push_back(parser_.expression());
       scope_.call("operator.setitem", std::move(operands));
     } else if (const Operator* op = augmented_operator()) {
-      std::string target(op->target.substr(0, op->target.find('_')));
-      target.insert(target.find('.') + 1, "i");
+      const std::string_view plain = op->target.substr(op->target.find('.') + 1);
+std::string target = cat("operator.i", plain.substr(0, plain.find('_')));
       const bool is_variable = !scope_.is_unnamed(left);
       Argument result = scope_.call(std::move(target), {left, parser_.expression()});
       if (is_variable) scope_.bind(first.text, std::move(result));

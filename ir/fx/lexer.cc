@@ -73,7 +73,7 @@ std::optional<std::string_view> Lexer::take_repr() {
 }
 
 bool Lexer::next_line() {
-  const std::optional<Line> line = lines_ ? lines_() : std::nullopt;
+  const std::optional<Line> line = lines_ ? lines_(depth_ > 0) : std::nullopt;
   if (!line) return false;
   rest_ = line->text;
   line_ = line->number;

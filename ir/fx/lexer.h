@@ -44,7 +44,7 @@ size_t name_length(std::string_view text);
 // Reads a line only when it needs a token from it, so it never looks past the end of a graph.
 class Lexer {
  public:
-  using LineSource = std::function<std::optional<Line>()>;
+  using LineSource = std::function<std::optional<Line>(bool in_brackets)>;
 
   explicit Lexer(LineSource lines) : lines_(std::move(lines)) {}
   explicit Lexer(std::string_view line) : rest_(line) {}

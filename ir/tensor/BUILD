@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "isograd_library")
+load("//tools:rules.bzl", "isograd_library", "isograd_test")
 
 package(default_visibility = ["//:project"])
 
@@ -56,5 +56,18 @@ isograd_library(
         "//ir:error",
         "//ir:limits",
         "@json",
+    ],
+)
+
+isograd_test(
+    name = "tensor_test",
+    srcs = ["tensor_test.cc"],
+    deps = [
+        ":digest",
+        ":files",
+        ":safetensors",
+        ":tensor",
+        "//ir:error",
+        "//ir:limits",
     ],
 )
