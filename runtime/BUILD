@@ -1,0 +1,115 @@
+load("//tools:rules.bzl", "isograd_library", "isograd_test")
+
+isograd_library(
+    name = "annotated",
+    srcs = ["annotated.cc"],
+    hdrs = ["annotated.h"],
+    deps = [
+        ":uses",
+        "//ir:captured",
+        "//ir:error",
+        "//ir/aten:lower",
+        "//ir/fx:symbolic",
+    ],
+)
+
+isograd_library(
+    name = "backend",
+    srcs = ["backend.cc"],
+    hdrs = ["backend.h"],
+    visibility = ["//tools:__subpackages__"],
+    deps = [
+        "//interpreter",
+        "//ir:error",
+        "//ir:executable",
+        "//ir:graph",
+        "//ir:limits",
+        "//ir/math:float_environment",
+    ],
+)
+
+isograd_library(
+    name = "bind",
+    srcs = ["bind.cc"],
+    hdrs = ["bind.h"],
+    visibility = ["//tools:__subpackages__"],
+    deps = [
+        ":annotated",
+        ":program",
+        ":uses",
+        "//ir:captured",
+        "//ir:error",
+        "//ir:graph",
+        "//ir/aten:lower",
+        "//ir/fx:annotation",
+        "//ir/fx:symbolic",
+        "//ir/math:scalar",
+        "//ir/tensor:safetensors",
+    ],
+)
+
+isograd_library(
+    name = "program",
+    srcs = ["program.cc"],
+    hdrs = ["program.h"],
+    visibility = ["//tools:__subpackages__"],
+    deps = [
+        ":backend",
+        "//ir:error",
+        "//ir:executable",
+        "//ir:limits",
+        "//ir/aten:lower",
+        "//ir/tensor",
+    ],
+)
+
+isograd_library(
+    name = "seeded",
+    srcs = ["seeded.cc"],
+    hdrs = ["seeded.h"],
+    visibility = ["//tools:__subpackages__"],
+    deps = [
+        ":annotated",
+        ":program",
+        ":uses",
+        "//ir:captured",
+        "//ir:error",
+        "//ir:graph",
+        "//ir:limits",
+        "//ir/aten:lower",
+        "//ir/fx:annotation",
+        "//ir/fx:symbolic",
+        "//ir/math:float_environment",
+        "//ir/math:scalar",
+    ],
+)
+
+isograd_library(
+    name = "uses",
+    srcs = ["uses.cc"],
+    hdrs = ["uses.h"],
+    deps = [
+        "//ir:captured",
+        "//ir:layout",
+        "//ir/fx:symbolic",
+    ],
+)
+
+isograd_test(
+    name = "runtime_test",
+    srcs = [
+        "bind_test.cc",
+        "program_test.cc",
+        "seeded_test.cc",
+    ],
+    deps = [
+        ":bind",
+        ":program",
+        ":seeded",
+        "//ir:error",
+        "//ir/fx:parse",
+        "//ir/math:scalar",
+        "//ir/tensor:digest",
+        "//ir/text",
+    ],
+)

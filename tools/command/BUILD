@@ -1,0 +1,135 @@
+load("//tools:rules.bzl", "isograd_library", "isograd_test")
+
+isograd_library(
+    name = "bench",
+    srcs = ["bench.cc"],
+    hdrs = ["bench.h"],
+    deps = [
+        ":case",
+        "//runtime:backend",
+        "//runtime:program",
+    ],
+)
+
+isograd_library(
+    name = "case",
+    srcs = ["case.cc"],
+    hdrs = ["case.h"],
+    visibility = ["//tools:__subpackages__"],
+    deps = [
+        "//ir:captured",
+        "//ir:error",
+        "//ir:limits",
+        "//ir/aten:lower",
+        "//ir/fx:parse",
+        "//ir/math:float_environment",
+        "//ir/tensor:files",
+        "//ir/tensor:safetensors",
+        "//ir/text",
+        "//runtime:bind",
+        "//runtime:program",
+        "//runtime:seeded",
+    ],
+)
+
+isograd_library(
+    name = "commands",
+    srcs = ["commands.cc"],
+    hdrs = ["commands.h"],
+    deps = [
+        ":bench",
+        ":case",
+        ":compare",
+        ":report",
+        "//ir:error",
+        "//ir:limits",
+        "//ir/fx:parse",
+        "//ir/fx:print",
+        "//ir/math:float_environment",
+        "//ir/tensor:files",
+        "//ir/text",
+        "//runtime:backend",
+        "//runtime:seeded",
+    ],
+)
+
+isograd_library(
+    name = "compare",
+    srcs = ["compare.cc"],
+    hdrs = ["compare.h"],
+    visibility = ["//tools:__subpackages__"],
+    deps = [
+        ":report",
+        "//ir:error",
+        "//ir/aten:lower",
+        "//ir/tensor",
+        "//runtime:program",
+    ],
+)
+
+isograd_library(
+    name = "report",
+    srcs = ["report.cc"],
+    hdrs = ["report.h"],
+    deps = [
+        "//ir:error",
+        "//ir:graph",
+        "//ir/math:float_environment",
+        "//ir/math:scalar",
+        "//ir/tensor",
+        "//ir/tensor:digest",
+    ],
+)
+
+isograd_library(
+    name = "main",
+    srcs = ["main.cc"],
+    # CLI11 takes long to optimise, and runs once.
+    copts = ["-O0"],
+    visibility = ["//tools:__pkg__"],
+    deps = [
+        ":commands",
+        "//ir:error",
+        "//ir:limits",
+        "@cli11",
+    ],
+)
+
+isograd_test(
+    name = "command_test",
+    size = "medium",
+    srcs = [
+        "command_test.cc",
+        "compare_test.cc",
+    ],
+    data = [
+        "//testdata:forms",
+        "//testdata:samples",
+        "//tools:isograd",
+    ],
+    deps = [
+        ":compare",
+        ":report",
+        "//ir:error",
+        "//ir:limits",
+        "//ir/math:scalar",
+        "//ir/tensor:files",
+        "//ir/tensor:safetensors",
+    ],
+)
+
+isograd_test(
+    name = "samples_test",
+    size = "medium",
+    srcs = ["samples_test.cc"],
+    data = ["//testdata:samples"],
+    deps = [
+        ":case",
+        ":compare",
+        ":report",
+        "//ir:error",
+        "//ir/fx:print",
+        "//ir/math:scalar",
+        "//ir/tensor:digest",
+    ],
+)

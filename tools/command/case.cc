@@ -1,0 +1,59 @@
+#include "tools/command/case.h"
+
+#include "ir/error.h"
+#include "ir/fx/parse.h"
+#include "ir/limits.h"
+#include "ir/math/float_environment.h"
+#include "ir/tensor/files.h"
+#include "ir/text/text.h"
+#include "runtime/bind.h"
+#include "runtime/seeded.h"
+
+namespace isograd {
+
+namespace fs = std::filesystem;
+
+CaseFiles find_case(const fs::path& graph, const fs::path& inputs) {
+  std::error_code ignored;
+  CaseFiles files{graph, inputs};
+  if (fs::is_directory(graph, ignored)) {
+    files.graph = graph / (fs::exists(graph / "graph.fx", ignored) ? "graph.fx" : "graph.ir");
+    require(fs::exists(files.graph, ignored), graph.string(), ": the folder has no graph.fx or graph.ir");
+  }
+  const bool is_sample = files.graph.filename() == "graph.fx" || files.graph.filename() == "graph.ir";
+  const fs::path own = files.graph.parent_path() / "inputs.safetensors";
+  if (inputs.empty() && is_sample && fs::exists(fs::symlink_status(own, ignored))) files.inputs = own;
+  return files;
+}
+
+Case load_case(const CaseFiles& files, std::string choice) {
+  Case source{files.graph.string(), read_file(files.graph, kMaxGraphFileBytes), std::move(choice)};
+  if (!files.inputs.empty()) source.inputs = read_safetensors(files.inputs);
+  return source;
+}
+
+LoweredCase lower_case(const Case& source) {
+  const FloatEnvironment environment;
+  if (is_primitive_text(source.text)) {
+    require(source.choice.empty() || source.choice == "0", source.file, ": the file has one graph, and it has no name");
+    return {.lowered = as_lowered(parse_graph(source.text, source.file))};
+  }
+  CapturedGraph captured = parse_fx(source.text, source.file, source.choice);
+  Signature signature = source.inputs ? bind_inputs(captured, *source.inputs) : annotated_signature(captured);
+  Lowered lowered = lower(captured, signature);
+  return {std::move(captured), std::move(signature), std::move(lowered)};
+}
+
+Storages case_inputs(const Case& source, const LoweredCase& lowered) {
+  if (lowered.captured) {
+    return source.inputs ? place_inputs(*lowered.captured, lowered.signature, *source.inputs)
+                         : seeded_inputs(*lowered.captured, lowered.signature);
+  }
+  try {
+    return source.inputs ? place_inputs(lowered.lowered.graph, *source.inputs) : seeded_inputs(lowered.lowered.graph);
+  } catch (const Error& error) {
+    fail(source.file, ": ", error.what());
+  }
+}
+
+}  // namespace isograd

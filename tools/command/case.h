@@ -1,0 +1,45 @@
+// A graph's text and its inputs, as they come from the user's files, and the steps from there to a primitive graph.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "ir/aten/lower.h"
+#include "ir/captured.h"
+#include "ir/tensor/safetensors.h"
+#include "runtime/program.h"
+
+namespace isograd {
+
+struct Case {
+  std::string file;
+  std::string text;                  // FX text, or a primitive graph's.
+  std::string choice;                // Which graph of several.
+  std::optional<TensorFile> inputs;  // Without them, inputs are seeded.
+};
+
+struct CaseFiles {
+  std::filesystem::path graph;
+  std::filesystem::path inputs;  // May be empty.
+};
+
+// `graph` is a file, or a folder with graph.fx or graph.ir. Unless `inputs` is given, a file of either name takes the
+// inputs.safetensors beside it, if there is one.
+CaseFiles find_case(const std::filesystem::path& graph, const std::filesystem::path& inputs = {});
+
+Case load_case(const CaseFiles& files, std::string choice = {});
+
+struct LoweredCase {
+  std::optional<CapturedGraph> captured;  // Absent for a primitive graph.
+  Signature signature;
+  Lowered lowered;
+};
+
+// Parses, binds and lowers. It allocates no tensor.
+LoweredCase lower_case(const Case& source);
+
+// The memory to call the lowered graph with. It may be the case's own, which a call may write to.
+Storages case_inputs(const Case& source, const LoweredCase& lowered);
+
+}  // namespace isograd

@@ -1,0 +1,211 @@
+// Runs the built command as a user does.
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+#include "ir/error.h"
+#include "ir/limits.h"
+#include "ir/math/scalar.h"
+#include "ir/tensor/files.h"
+#include "ir/tensor/safetensors.h"
+
+namespace isograd {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+constexpr std::string_view kLookup = R"(class GraphModule(torch.nn.Module):
+    def forward(self, table: "f32[3][1]cpu", rows: "i64[2][1]cpu"):
+        picked: "f32[2][1]cpu" = torch.ops.aten.index_select.default(table, 0, rows)
+        return (picked,)
+)";
+
+Tensor tensor_of(DType dtype, const std::vector<int64_t>& values) {
+  std::vector<Bits> bits(values.size());
+  std::ranges::transform(values, bits.begin(), [&](int64_t value) { return from_int(dtype, value); });
+  return Tensor::from_bits(dtype, {std::ssize(values)}, bits);
+}
+
+class Command : public testing::Test {
+ protected:
+  struct Result {
+    int status;
+    std::string out;
+    std::string err;
+  };
+
+  Command() {
+    fs::remove_all(folder_);
+    fs::create_directories(folder_);
+    fs::create_symlink(fs::absolute("testdata"), folder_ / "testdata");
+    put("g.fx", kLookup);
+    put_inputs({{"table", tensor_of(DType::kF32, {10, 20, 30})}, {"rows", tensor_of(DType::kI64, {2, 0})}});
+  }
+
+  void put(const std::string& name, std::string_view text) const { std::ofstream(folder_ / name) << text; }
+  void put_inputs(const TensorMap& tensors) const { write_safetensors(folder_ / "in", tensors); }
+  [[nodiscard]] std::string get(const std::string& name) const { return read_file(folder_ / name, kMaxGraphFileBytes); }
+
+  [[nodiscard]] Result isograd(const std::string& arguments, const std::string& before = "") const {
+    const std::string line =
+        cat("cd ", folder_, " && (", before, " ", fs::absolute("tools/isograd"), " ", arguments, ") >stdout 2>stderr");
+    const int status = std::system(line.c_str());
+    return {WEXITSTATUS(status), get("stdout"), get("stderr")};
+  }
+
+  // It must also leave an old output as it was, and no other file behind.
+  void expect_refusal(const std::string& arguments, const testing::Matcher<std::string>& message,
+                      const std::string& before = "") const {
+    put("old", "precious");
+    const Result result = isograd("run " + arguments + " --output old", before);
+    EXPECT_EQ(result.status, 1) << arguments;
+    EXPECT_THAT(result.err, message);
+    EXPECT_EQ(result.out, "");
+    EXPECT_EQ(get("old"), "precious");
+    for (const auto& file : fs::directory_iterator(folder_)) EXPECT_NE(file.path().extension(), ".tmp");
+  }
+
+  fs::path folder_ = fs::path(testing::TempDir()) / testing::UnitTest::GetInstance()->current_test_info()->name();
+};
+
+TEST_F(Command, RunPrintsAndWritesResults) {
+  const Result result = isograd("run g.fx --inputs in --output out");
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.out, testing::MatchesRegex("output.0  f32\\[2\\]  \\[10, 30\\]  [0-9a-f]{32}\n"));
+  EXPECT_EQ(read_safetensors(folder_ / "out").tensors.at("output.0").at(0), from_int(DType::kF32, 30));
+  EXPECT_EQ(isograd("run g.fx --inputs in --output /dev/stdout").out, get("out"));
+  EXPECT_EQ(isograd("run g.fx --inputs /dev/stdin", "cat in |").out, result.out);
+  EXPECT_EQ(isograd("run /dev/stdin --inputs in --backend interpreter", "cat g.fx |").out, result.out);
+  EXPECT_EQ(isograd("run g.fx --inputs in", cat("cd / && BUILD_WORKING_DIRECTORY=", folder_)).out, result.out);
+}
+
+TEST_F(Command, TakesASamplesOwnInputsOrSeedsThem) {
+  const Result own = isograd("run testdata/aot_mlp");
+  EXPECT_EQ(own.out, isograd("run testdata/aot_mlp/graph.fx --inputs testdata/aot_mlp/inputs.safetensors").out);
+  EXPECT_EQ(own.out, isograd("run testdata/aot_mlp/graph.fx").out);
+  const Result seeded = isograd("run g.fx");
+  EXPECT_EQ(seeded.status, 0);
+  EXPECT_THAT(seeded.err, HasSubstr("seeded"));
+}
+
+TEST_F(Command, ChecksBenchesAndExplains) {
+  const Result check = isograd("check testdata/aot_mutate_primal");
+  EXPECT_EQ(check.status, 0) << check.out;
+  EXPECT_THAT(check.out, HasSubstr("interpreter: 2 results"));
+  EXPECT_THAT(isograd("bench g.fx --json --seconds 0").out,
+              ContainsRegex(R"(^\{"compile_ms": [0-9.]+, "run_ms": [0-9.]+,.*\})"));
+  for (const std::string stage : {"captured", "lowered"}) {
+    EXPECT_THAT(isograd("explain g.fx --stage " + stage).out, HasSubstr("picked")) << stage;
+  }
+}
+
+TEST_F(Command, ReplaysAPrimitiveGraph) {
+  put("graph.ir",
+      "isograd primitive graph 1\n%table = input f32[3]\n%y = neg f32[3] %table\noutput %y\nwrite %y input=0\n");
+  fs::rename(folder_ / "in", folder_ / "inputs.safetensors");
+  EXPECT_THAT(isograd("run .").out, ContainsRegex("^y +f32\\[3\\]  \\[-30, -10\\].*\nmutated.table "));
+  EXPECT_EQ(isograd("check .").status, 0);
+}
+
+TEST_F(Command, ExplainsItsUse) {
+  EXPECT_THAT(isograd("--help").out,
+              AllOf(HasSubstr("run"), HasSubstr("check"), HasSubstr("bench"), HasSubstr("explain")));
+  for (const char* arguments :
+       {"", "walk", "run", "run g.fx --threads 0", "run g.fx --isa sse", "explain g.fx --stage x"}) {
+    EXPECT_EQ(isograd(arguments).status, 2) << arguments;
+  }
+}
+
+TEST_F(Command, NamesTheCauseAndPlaceOfBadInput) {
+  const Tensor table = tensor_of(DType::kF32, {10, 20, 30});
+  put("cut", get("in").substr(0, get("in").size() - 1));
+  expect_refusal("g.fx --inputs cut", AllOf(HasSubstr("cut: the file is truncated"), HasSubstr("tensor table")));
+  put_inputs({{"table", table}, {"rows", tensor_of(DType::kI64, {0, 1, 2})}});
+  expect_refusal("g.fx --inputs in",
+                 HasSubstr("g.fx:2: rows: wrong shape: the graph expects i64[2], but in has i64[3]"));
+  put_inputs({{"table", table}});
+  expect_refusal("g.fx --inputs in", HasSubstr("g.fx:2: rows: missing input"));
+  put_inputs({{"table", table}, {"rows", tensor_of(DType::kI64, {0, 77})}});
+  for (const std::string backend : {"", " --backend interpreter"}) {
+    expect_refusal("g.fx --inputs in" + backend,
+                   AllOf(HasSubstr("g.fx:3: picked"), HasSubstr("77"), HasSubstr("out of")));
+  }
+  EXPECT_EQ(isograd("check g.fx --inputs in").status, 1);
+  put("bad.fx", std::string(kLookup).replace(kLookup.find(", 0,"), 1, " "));
+  expect_refusal("bad.fx", HasSubstr("bad.fx:3: syntax error"));
+  expect_refusal("absent.fx", HasSubstr("absent.fx: cannot read: No such file"));
+  expect_refusal(".", HasSubstr("the folder has no graph.fx"));
+  expect_refusal("testdata/logs/aot_graphs.log", HasSubstr("1: Backward graph 0"));
+  expect_refusal("g.fx --inputs old", HasSubstr("would replace a file that this run reads"));
+  expect_refusal("testdata/aot_gpt_block", HasSubstr("old: cannot write: File too large"), "ulimit -f 1;");
+}
+
+TEST_F(Command, NamesWhatTextCannotRun) {
+  expect_refusal("testdata/forms/higher_order.fx",
+                 AllOf(HasSubstr("fx:6: cond_1 = higher_order.cond"), HasSubstr("unsupported")));
+  expect_refusal("testdata/forms/complex.fx",
+                 AllOf(HasSubstr("fx:4: _fft_r2c = aten._fft_r2c"), HasSubstr("unsupported")));
+  put("hook.fx", R"(def forward(self, inputs, sizes, scalars, hooks):
+    x: "f32[2]" = inputs[0]
+    hook = hooks[0]
+    y = torch__dynamo_external_utils_call_hook(hook, x, hook_type = 'tensor_pre_hook')
+    return [y])");
+  expect_refusal("hook.fx", AllOf(HasSubstr("hook.fx:4"), HasSubstr("Python")));
+
+  put("constant.fx", "def forward(self):\n    c: \"f32[2]\" = self._tensor_constant0\n    return c");
+  expect_refusal("constant.fx", HasSubstr("does not print the value of the constant self._tensor_constant0"));
+  expect_refusal("constant.fx --inputs in", HasSubstr("does not print the value of the constant"));
+  put_inputs({{"_tensor_constant0", tensor_of(DType::kF32, {4, 5})}});
+  EXPECT_THAT(isograd("run constant.fx --inputs in").out, HasSubstr("[4, 5]"));
+}
+
+TEST_F(Command, RefusesWhatIsPastALimit) {
+  const auto refuse = [&](const std::string& type, const std::string& call, const std::string& message) {
+    put("big.fx", cat("def forward(self, x: \"", type, "\"):\n    y = torch.ops.aten.", call, "\n    return y"));
+    expect_refusal("big.fx", HasSubstr(message));
+  };
+  refuse("f32[1000000, 1000000, 100]", "sum.default(x)", "not enough memory");
+  refuse("f32[1]", "full.default([1000000, 1000000, 100], 1.0)", "not enough memory");
+  refuse("f32[1]", "expand.default(x, [1000000, 1000000, 100])", "not enough memory");
+  refuse("f32[2][100000000000000]", "neg.default(x)", "not enough memory");
+  refuse("f32[4294967296, 4294967296]", "neg.default(x)", "overflows");
+  refuse("f32[1]", "view.default(x, " + to_string(Dims(kMaxRank + 1, 1)) + ")", "rank");
+  refuse("f32[4]", "as_strided.default(x, [3], [2])", "outside");
+  refuse("f32[1]", "cat.default(" + std::string(100'000, '['), "nests deeper than the limit");
+
+  fs::resize_file(folder_ / "big.fx", kMaxGraphFileBytes + 1);
+  expect_refusal("big.fx", HasSubstr("big.fx: the file is over the limit of 1.0 GiB"));
+  fs::remove(folder_ / "big.fx");
+}
+
+TEST_F(Command, LetsTheUserSetTheMemoryLimit) {
+  put("big.fx", "def forward(self, x: \"f32[1000000]\"):\n    return x");
+  expect_refusal("big.fx --memory-limit 1M", HasSubstr("the memory limit is 1.0 MiB; raise it with --memory-limit"));
+  expect_refusal("big.fx", HasSubstr("the memory limit is 2.0 MiB"), "ISOGRAD_MEMORY_LIMIT=2M");
+  expect_refusal("big.fx", HasSubstr("ISOGRAD_MEMORY_LIMIT: 'lots' is not an amount"), "ISOGRAD_MEMORY_LIMIT=lots");
+  EXPECT_EQ(isograd("run big.fx --memory-limit 64M", "ISOGRAD_MEMORY_LIMIT=2M").status, 0);
+}
+
+TEST_F(Command, RespectsUlimit) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "a sanitizer's shadow memory does not fit under ulimit -v";
+#endif
+  put("big.fx", "def forward(self, x: \"f32[200000000]\"):\n    return x");
+  expect_refusal("big.fx", HasSubstr("and the memory limit is"), "ulimit -v 400000;");
+  expect_refusal("big.fx --memory-limit 1T", HasSubstr("the system refused"), "ulimit -v 400000;");
+  EXPECT_EQ(isograd("run testdata/aot_mlp", "ulimit -v 400000;").status, 0);
+
+  std::string sum = "def forward(self, x: \"f32[1]\"):\n    return x";
+  for (int i = 0; i < 1'000'000; ++i) sum += "+x";
+  put("long.fx", sum);
+  expect_refusal("long.fx", HasSubstr("not enough memory"), "ulimit -v 100000;");
+}
+
+}  // namespace
+}  // namespace isograd

@@ -1,0 +1,157 @@
+#include "tools/command/commands.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <iomanip>
+#include <ostream>
+#include <set>
+
+#include "ir/error.h"
+#include "ir/fx/parse.h"
+#include "ir/fx/print.h"
+#include "ir/limits.h"
+#include "ir/math/float_environment.h"
+#include "ir/tensor/files.h"
+#include "ir/text/text.h"
+#include "runtime/seeded.h"
+#include "tools/command/bench.h"
+#include "tools/command/case.h"
+#include "tools/command/compare.h"
+#include "tools/command/report.h"
+
+namespace isograd {
+namespace {
+
+void notify(const Streams& streams, const std::string& notice) {
+  if (!notice.empty()) streams.notices << "isograd: note: " << notice << "\n";
+}
+
+BackendChoice resolved_backend(const BackendChoice& wanted, const Streams& streams) {
+  std::string notice;
+  BackendChoice choice = resolve(wanted, &notice);
+  notify(streams, notice);
+  return choice;
+}
+
+std::string chosen_sizes(const LoweredCase& lowered) {
+  std::string sizes;
+  for (const auto& [symbol, size] : lowered.captured ? choose_symbols(*lowered.captured) : Symbols()) {
+    sizes += cat(sizes.empty() ? "with " : ", ", symbol, " = ", size);
+  }
+  return sizes;
+}
+
+Storages inputs_with_notice(const Case& source, const LoweredCase& lowered, const Streams& streams) {
+  Storages inputs = case_inputs(source, lowered);
+  if (!source.inputs && !inputs.empty()) {
+    const std::string sizes = chosen_sizes(lowered);
+    notify(streams, cat("no --inputs, so the inputs are seeded", sizes.empty() ? "" : ", ", sizes));
+  }
+  return inputs;
+}
+
+void save(const std::string& path, const std::vector<NamedTensor>& results) {
+  TensorMap tensors;
+  for (const auto& [name, tensor] : results) {
+    require(tensors.emplace(name, tensor).second, path, ": cannot write two results that are both named ", name);
+  }
+  write_safetensors(path, tensors);
+}
+
+// The stages after "captured".
+struct Stage {
+  std::string_view name;
+  std::string (*print)(const Graph& graph, const BackendChoice& backend);
+};
+
+constexpr std::string_view kCapturedStage = "captured";
+constexpr std::array kStages = {
+    Stage{"lowered", [](const Graph& graph, const BackendChoice&) { return print_graph(graph); }},
+};
+
+}  // namespace
+
+void run_command(const Request& request, const Streams& streams) {
+  const CaseFiles files = find_case(request.path, request.inputs);
+  for (const std::filesystem::path& file : {files.graph, files.inputs}) {
+    std::error_code ignored;
+    require(!is_regular_file(file, ignored) || !equivalent(file, request.output, ignored), request.output,
+            ": the results would replace a file that this run reads; choose another --output");
+  }
+  const BackendChoice choice = resolved_backend(request.backend, streams);
+  const Case source = load_case(files, request.graph);
+  const LoweredCase lowered = lower_case(source);
+  const Program program(lowered.lowered, choice);
+  const std::vector<NamedTensor> results = program.results(program.call(inputs_with_notice(source, lowered, streams)));
+  const std::string table = results_table(results);
+  if (results.empty()) notify(streams, "the graph has no results");
+  if (!request.output.empty()) save(request.output, results);
+  (is_standard_output(request.output) ? streams.notices : streams.out) << table;
+}
+
+void check_command(const Request& request, const Streams& streams) {
+  const Case source = load_case(find_case(request.path, request.inputs), request.graph);
+  const LoweredCase lowered = lower_case(source);
+  const Storages inputs = inputs_with_notice(source, lowered, streams);
+  const std::set<int> thread_counts = {1, 2, 3, 7, std::min(available_cores(), kMaxThreads)};
+  const std::vector<BackendChoice> choices = all_choices({thread_counts.begin(), thread_counts.end()});
+
+  const Outcome reference = run_on_copies(lowered.lowered, inputs, choices.front());
+  streams.out << to_string(choices.front()) << ": " << reference.results.size()
+              << (reference.results.size() == 1 ? " result" : " results") << "\n"
+              << std::flush;
+  int differing = 0;
+  for (const BackendChoice& choice : std::span(choices).subspan(1)) {
+    const auto difference = first_difference(reference, run_on_copies(lowered.lowered, inputs, choice));
+    differing += static_cast<int>(difference.has_value());
+    streams.out << to_string(choice) << ": " << difference.value_or("same bits") << "\n" << std::flush;
+  }
+  require(differing == 0, source.file, ": ", differing, " of ", choices.size() - 1,
+          " runs differ from the interpreter's, which is a fault in isograd");
+  require(reference.failed_check.empty(), reference.failed_check);
+}
+
+void bench_command(const Request& request, const Streams& streams) {
+  const BackendChoice choice = resolved_backend(request.backend, streams);
+  const Case source = load_case(find_case(request.path, request.inputs), request.graph);
+  const Timings timings = time_case(source, choice, request.seconds);
+  if (!source.inputs) notify(streams, "no --inputs, so the inputs are seeded");
+  streams.out << std::fixed << std::setprecision(6);
+  if (request.json) {
+    // No text of the user's is in it, so nothing needs escaping.
+    streams.out << R"({"compile_ms": )" << timings.compile_ms << R"(, "run_ms": )" << timings.run_ms
+                << R"(, "fastest_ms": )" << timings.fastest_ms << R"(, "runs": )" << timings.runs << R"(, "backend": ")"
+                << choice.name << R"(", "isa": ")" << choice.isa << R"(", "threads": )" << choice.threads << "}\n";
+  } else {
+    streams.out << to_string(choice) << "\ncompile_ms  " << timings.compile_ms << "\nrun_ms      " << timings.run_ms
+                << "  (the median of " << timings.runs << " runs; the fastest took " << timings.fastest_ms << ")\n";
+  }
+}
+
+void explain_command(const Request& request, const Streams& streams) {
+  const FloatEnvironment environment;
+  const CaseFiles files = find_case(request.path, request.inputs);
+  if (request.stage == kCapturedStage) {
+    const Case source = load_case({files.graph});
+    require(!is_primitive_text(source.text), source.file, ": a primitive graph has no captured form");
+    streams.out << print_fx(parse_fx(source.text, source.file, request.graph));
+    return;
+  }
+  const auto* stage = std::ranges::find(kStages, request.stage, &Stage::name);
+  require(stage != kStages.end(), "there is no stage '", request.stage, "'");
+  const Case source = load_case(files, request.graph);
+  const LoweredCase lowered = lower_case(source);
+  if (const std::string sizes = source.inputs ? "" : chosen_sizes(lowered); !sizes.empty()) {
+    notify(streams, "no --inputs, so the graph is lowered " + sizes);
+  }
+  streams.out << stage->print(lowered.lowered.graph, request.backend);
+}
+
+std::vector<std::string> stage_names() {
+  std::vector<std::string> names = {std::string(kCapturedStage)};
+  for (const Stage& stage : kStages) names.emplace_back(stage.name);
+  return names;
+}
+
+}  // namespace isograd

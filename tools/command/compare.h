@@ -1,0 +1,26 @@
+// Runs one graph on several back ends, and compares what they give bit for bit.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ir/aten/lower.h"
+#include "ir/tensor/tensor.h"
+#include "runtime/program.h"
+
+namespace isograd {
+
+struct Outcome {
+  std::vector<NamedTensor> results;
+  std::string failed_check;  // The run's error, if it had one. The results are complete even then.
+};
+
+// Runs on fresh copies of the inputs, into poisoned outputs. Throws an Error if it cannot compile or allocate.
+Outcome run_on_copies(const Lowered& lowered, const Storages& inputs, const BackendChoice& choice);
+
+// The first element whose bits differ, with both values and their bits, or else whatever else differs.
+std::optional<std::string> first_difference(const Tensor& expected, const Tensor& actual);
+std::optional<std::string> first_difference(const Outcome& expected, const Outcome& actual);
+
+}  // namespace isograd

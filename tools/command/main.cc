@@ -1,0 +1,119 @@
+// The isograd command: reads the flags, and calls a subcommand.
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
+#include <new>
+
+#include "ir/error.h"
+#include "ir/limits.h"
+#include "tools/command/commands.h"
+
+namespace isograd {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kBadUsage = 2;
+
+using Command = void (*)(const Request&, const Streams&);
+
+struct Flags {
+  Command command = nullptr;
+  Request request;
+  std::string memory_limit;
+};
+
+CLI::App& add_command(CLI::App& app, Flags& flags, const char* name, const char* description, Command command) {
+  CLI::App& parser = *app.add_subcommand(name, description);
+  parser.callback([&flags, command] { flags.command = command; });
+  parser
+      .add_option("GRAPH", flags.request.path, "A file or log with a graph that PyTorch printed, or a sample's folder")
+      ->required()
+      ->type_name("PATH");
+  parser
+      .add_option("--inputs", flags.request.inputs, "A safetensors file; by default the sample's own, or seeded inputs")
+      ->type_name("FILE");
+  parser.add_option("--graph", flags.request.graph, "Which graph of a file that has several, counted from 0")
+      ->type_name("NAME_OR_INDEX");
+  parser
+      .add_option("--memory-limit", flags.memory_limit,
+                  "Such as 16G; by default ISOGRAD_MEMORY_LIMIT, or 90% of what is free")
+      ->type_name("SIZE");
+  return parser;
+}
+
+void add_jit_flags(CLI::App& parser, BackendChoice& backend) {
+  parser.add_option("--threads", backend.threads, "By default, every core that the process may use")
+      ->check(CLI::Range(1, kMaxThreads));
+  parser.add_option("--isa", backend.isa, "By default ISOGRAD_ISA, or the best that the processor has")
+      ->check(CLI::IsMember({"avx2", "avx512"}));
+}
+
+void add_backend_flags(CLI::App& parser, BackendChoice& backend) {
+  parser.add_option("--backend", backend.name, "By default jit")->check(CLI::IsMember(backend_names()));
+  add_jit_flags(parser, backend);
+}
+
+void add_commands(CLI::App& app, Flags& flags) {
+  Request& request = flags.request;
+  CLI::App& run =
+      add_command(app, flags, "run", "Run a graph; print each result's name, type, range and digest", run_command);
+  run.add_option("--output", request.output, "Write the results to this safetensors file")->type_name("FILE");
+  add_backend_flags(run, request.backend);
+
+  add_command(app, flags, "check", "Run every available back end; report the first element that differs",
+              check_command);
+
+  CLI::App& bench = add_command(app, flags, "bench", "Time the compilation and the warm runs", bench_command);
+  bench.add_flag("--json", request.json, "Print one JSON object");
+  bench.add_option("--seconds", request.seconds, "How long to repeat for")
+      ->check(CLI::Range(0.0, 3600.0))
+      ->capture_default_str();
+  add_backend_flags(bench, request.backend);
+
+  CLI::App& explain =
+      add_command(app, flags, "explain", "Print one form of the graph, with its nodes' names", explain_command);
+  explain.add_option("--stage", request.stage, "Which form")->required()->check(CLI::IsMember(stage_names()));
+  add_jit_flags(explain, request.backend);
+}
+
+int run_main(int argc, char** argv) {
+  CLI::App app("Runs the graphs that PyTorch prints, with the same bits on every back end.", "isograd");
+  app.footer("`isograd COMMAND --help` lists a command's flags.");
+  app.require_subcommand(0, 1);
+  Flags flags;
+  add_commands(app, flags);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadUsage;
+  }
+  if (flags.command == nullptr) {
+    std::cerr << app.help();
+    return kBadUsage;
+  }
+  // `bazel run` starts a program in its runfiles, and tells it where the user is.
+  if (const char* folder = std::getenv("BUILD_WORKING_DIRECTORY")) std::filesystem::current_path(folder);
+  // Past `ulimit -f` a write then fails, and the temporary file is removed.
+  std::signal(SIGXFSZ, SIG_IGN);
+  if (!flags.memory_limit.empty()) set_memory_limit(parse_bytes(flags.memory_limit));
+  cap_process_memory();
+  flags.command(flags.request, {std::cout, std::cerr});
+  require(std::cout.flush().good(), "cannot write to standard output");
+  return 0;
+}
+
+}  // namespace
+}  // namespace isograd
+
+int main(int argc, char** argv) {
+  try {
+    return isograd::run_main(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::cerr << "isograd: not enough memory: the system refused an allocation; see `ulimit -a` and --memory-limit\n";
+  } catch (const std::exception& error) {
+    std::cerr << "isograd: " << error.what() << "\n";
+  }
+  return isograd::kFailure;
+}
