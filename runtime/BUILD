@@ -25,6 +25,8 @@ isograd_library(
         "//ir:graph",
         "//ir:limits",
         "//ir/math:float_environment",
+        "//jit",
+        "//jit:isa",
     ],
 )
 

@@ -7,11 +7,14 @@
 #include "ir/error.h"
 #include "ir/limits.h"
 #include "ir/math/float_environment.h"
+#include "jit/isa.h"
+#include "jit/jit.h"
 
 namespace isograd {
 namespace {
 
 constexpr std::string_view kInterpreter = "interpreter";
+constexpr std::string_view kJit = "jit";
 
 using Choices = std::vector<BackendChoice>;
 
@@ -21,9 +24,21 @@ struct Backend {
   std::unique_ptr<Executable> (*compile)(const Graph& graph, const BackendChoice& choice);
 };
 
+Choices jit_choices(const std::vector<int>& thread_counts) {
+  Choices choices;
+  for (const jit::Isa isa : jit::available_isas()) {
+    for (const int threads : thread_counts) choices.push_back({std::string(kJit), std::string(name_of(isa)), threads});
+  }
+  return choices;
+}
+
 constexpr std::array kBackends = {
     Backend{kInterpreter, [](const std::vector<int>&) { return Choices{{std::string(kInterpreter), "", 1}}; },
             [](const Graph& graph, const BackendChoice&) { return interpreter::compile(graph); }},
+    Backend{kJit, jit_choices,
+            [](const Graph& graph, const BackendChoice& choice) {
+              return jit::compile(graph, {.isa = jit::isa_named(choice.isa), .threads = choice.threads});
+            }},
 };
 
 const Backend& backend_named(std::string_view name) {
@@ -43,10 +58,20 @@ std::vector<std::string> backend_names() {
   return names;
 }
 
-BackendChoice resolve(BackendChoice choice, std::string* /*notice*/) {
+BackendChoice resolve(BackendChoice choice, std::string* notice) {
   require(choice.threads >= 0 && choice.threads <= kMaxThreads, "threads must be from 1 to ", kMaxThreads);
-  choice.name = backend_named(choice.name.empty() ? kInterpreter : choice.name).name;
-  return {choice.name, "", 1};
+  choice.name = backend_named(choice.name.empty() ? kJit : choice.name).name;
+  if (choice.name != kJit) return {choice.name, "", 1};
+  if (choice.isa.empty()) {
+    const std::optional<jit::Isa> isa = jit::default_isa();
+    if (!isa) {
+      if (notice != nullptr) *notice = "this processor lacks AVX2 or FMA, so the interpreter runs: same bits, slower";
+      return {std::string(kInterpreter), "", 1};
+    }
+    choice.isa = name_of(*isa);
+  }
+  if (choice.threads == 0) choice.threads = std::min(available_cores(), kMaxThreads);
+  return choice;
 }
 
 Choices all_choices(const std::vector<int>& thread_counts) {

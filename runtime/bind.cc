@@ -72,13 +72,20 @@ class Binder {
     return is_integer(tensor.dtype()) ? Dims{to_int(tensor.dtype(), tensor.at(0))} : Dims{};
   }
 
+  // For half inputs and f32 weights, PyTorch annotates a norm's saved statistics as half, though they are f32.
+  bool is_wide_statistic(const CapturedNode& node) {
+    if (!is_half(*node.annotation->dtype) || tensor_for(node).dtype() != DType::kF32) return false;
+    if (statistics_.empty()) statistics_ = used_as_statistics(graph_);
+    return statistics_[&node - graph_.nodes.data()];
+  }
+
   // Also binds the symbols that stand alone.
   void match_type(const CapturedNode& node) {
     const Tensor& tensor = tensor_for(node);
     if (!node.annotation) return;
     const Annotation& annotation = *node.annotation;
     if (tensor.shape().size() != (annotation.dtype ? annotation.shape.size() : 0)) mismatch(node, "shape");
-    if (annotation.dtype && annotation.dtype != tensor.dtype()) mismatch(node, "type");
+    if (annotation.dtype && annotation.dtype != tensor.dtype() && !is_wide_statistic(node)) mismatch(node, "type");
     const Dims sizes = actual_sizes(node);
     for (size_t i = 0; i < sizes.size(); ++i) {
       if (symbols_in(annotation.shape[i]) == std::vector{annotation.shape[i]})
@@ -176,6 +183,7 @@ class Binder {
   Symbols symbols_;
   std::map<std::string, std::string> definers_;  // The input that gave each symbol its value.
   std::vector<bool> numbers_;
+  std::vector<bool> statistics_;
   std::map<const Storage*, int> shared_;
   Signature signature_;
 };

@@ -60,6 +60,13 @@ TEST(Bind, TellsNumbersFromTensorsWithoutAnnotations) {
   EXPECT_TRUE(std::holds_alternative<TensorSpec>(signature.inputs.at("count")));
 }
 
+TEST(Bind, TakesF32ForAHalfAnnotationOnlyAsANormsStatistic) {
+  const std::string call = "y = torch.ops.aten.native_layer_norm_backward.default(x, x, [2], mean)\n    return y";
+  const CapturedGraph graph = graph_of(R"(x: "bf16[2]", mean: "bf16[1]")", call);
+  EXPECT_NO_THROW(bind_inputs(graph, {"t", {{"x", zeros({2}, DType::kBF16)}, {"mean", zeros({1})}}}));
+  EXPECT_THROW(bind_inputs(graph, {"t", {{"x", zeros({2})}, {"mean", zeros({1})}}}), Error);
+}
+
 TEST(Bind, NamesWhatContradictsTheGraph) {
   const TensorFile file{"t.safetensors", {{"a", zeros({2, 3})}, {"b", zeros({4})}, {"n", number(5)}}};
   const std::vector<std::pair<std::string, std::string>> cases = {

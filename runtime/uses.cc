@@ -36,6 +36,11 @@ void for_each_node(const Argument& argument, Visit visit) {
   }
 }
 
+bool only_moves(std::string_view name) {
+  return among(name, {"view", "reshape", "_unsafe_view", "unsqueeze", "squeeze", "expand", "t", "permute", "detach",
+                      "alias", "clone"});
+}
+
 bool takes_number(const CapturedNode& call, size_t place) {
   const std::string_view name = operator_name(call.target);
   if (name.empty()) {
@@ -73,9 +78,7 @@ class DomainFinder {
   // A call that only moves or shifts its operands needs of them what its users need of it.
   void pass_back(const CapturedNode& call, Domain domain) {
     const std::string_view name = operator_name(call.target);
-    const bool keeps_sign =
-        among(name, {"add", "view", "reshape", "_unsafe_view", "unsqueeze", "squeeze", "expand", "t", "permute",
-                     "detach", "alias", "clone", "_to_copy", "convert_element_type"});
+    const bool keeps_sign = only_moves(name) || among(name, {"add", "_to_copy", "convert_element_type"});
     for (const Argument& argument : call.args) {
       bound(argument, domain.index_bound);
       if (domain.positive && keeps_sign) make_positive(argument);
@@ -192,6 +195,21 @@ std::vector<bool> used_as_numbers(const CapturedGraph& graph) {
     }
   }
   return numbers;
+}
+
+std::vector<bool> used_as_statistics(const CapturedGraph& graph) {
+  std::vector<bool> statistics(graph.nodes.size());
+  const auto mark = [&](int32_t node) { statistics[node] = true; };
+  for (size_t i = graph.nodes.size(); i-- > 0;) {
+    const CapturedNode& call = graph.nodes[i];
+    const std::string_view name = operator_name(call.target);
+    for (size_t place = 0; place < call.args.size(); ++place) {
+      // A norm's backward takes the gradient and the input first.
+      if (name.ends_with("norm_backward") ? place >= 2 : statistics[i] && only_moves(name))
+        for_each_node(call.args[place], mark);
+    }
+  }
+  return statistics;
 }
 
 std::vector<Domain> domains(const CapturedGraph& graph, const Symbols& symbols) {

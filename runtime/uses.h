@@ -17,6 +17,9 @@ using Symbols = std::map<std::string, int64_t>;
 // has no annotation to tell the two apart.
 std::vector<bool> used_as_numbers(const CapturedGraph& graph);
 
+// For each node, whether a norm's backward takes it, or a view of it, as a saved statistic or a parameter.
+std::vector<bool> used_as_statistics(const CapturedGraph& graph);
+
 // The values that keep a made-up input from failing a check or giving NaN.
 struct Domain {
   bool positive = false;

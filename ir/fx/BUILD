@@ -75,6 +75,7 @@ isograd_library(
         ":function",
         "//ir:captured",
         "//ir:error",
+        "//ir:limits",
     ],
 )
 

@@ -264,7 +264,7 @@ class FunctionParser {
       scope_.call("operator.setitem", std::move(operands));
     } else if (const Operator* op = augmented_operator()) {
       const std::string_view plain = op->target.substr(op->target.find('.') + 1);
-std::string target = cat("operator.i", plain.substr(0, plain.find('_')));
+      std::string target = cat("operator.i", plain.substr(0, plain.find('_')));
       const bool is_variable = !scope_.is_unnamed(left);
       Argument result = scope_.call(std::move(target), {left, parser_.expression()});
       if (is_variable) scope_.bind(first.text, std::move(result));

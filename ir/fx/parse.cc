@@ -6,6 +6,7 @@
 
 #include "ir/error.h"
 #include "ir/fx/function.h"
+#include "ir/limits.h"
 
 namespace isograd {
 namespace {
@@ -64,6 +65,16 @@ const GraphPlace& choose(const std::vector<GraphPlace>& graphs, const std::strin
   return *matches[0];
 }
 
+// Counting is much quicker than parsing up to the limit.
+void refuse_too_many_statements(fx::GraphLines lines, const std::string& file) {
+  int64_t count = 0;
+  for (auto line = lines(false); line && !fx::trim(line->text).starts_with("return "); line = lines(false)) {
+    count += static_cast<int>(line->text.find(" = ") < line->text.find('#'));
+    require(count <= kMaxCapturedNodes, file, ":", line->number, ": the graph has more nodes than the limit of ",
+            kMaxCapturedNodes);
+  }
+}
+
 std::string_view why_no_graph(std::string_view text) {
   if (text.empty()) return "the file is empty";
   if (text.find('\0') != std::string_view::npos) return "it is binary or UTF-16, and must be UTF-8 text";
@@ -83,6 +94,7 @@ CapturedGraph parse_fx(std::string_view text, std::string file, std::string_view
   const fx::Document document(text, file);
   if (document.graphs().empty()) fail(file, ": no graph found: ", why_no_graph(text));
   const GraphPlace& place = choose(document.graphs(), file, choice);
+  if (std::ranges::count(text, '\n') > kMaxCapturedNodes) refuse_too_many_statements(document.lines(place), file);
   CapturedGraph graph = fx::parse_function(document.lines(place), std::move(file));
   graph.name = place.heading.class_name.empty() ? "GraphModule" : place.heading.class_name;
   return graph;

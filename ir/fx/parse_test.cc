@@ -174,7 +174,7 @@ TEST(Parse, NamesTheLineAndCauseOfAnError) {
       {"z = " + repeated("-", 1'000'000), "nests deeper than the limit of 64"},
       {"z = " + repeated("f(", 1'000'000), "nests deeper than the limit of 64"},
       {repeated("x = [x]\n    ", 100), "nests deeper than the limit of 64"},
-      {"z = x" + repeated("+x", kMaxCapturedNodes), "more nodes than the limit"},
+      {repeated("x = -x\n    ", kMaxCapturedNodes + 1), "more nodes than the limit"},
       {"x = [" + repeated("x,", 5000) + "]\n    " + repeated("z = x\n    ", 5000), "more arguments than the limit"},
   };
   for (const auto& item : cases) {

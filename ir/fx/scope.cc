@@ -29,19 +29,20 @@ bool Scope::is_unnamed(const Argument& value) const {
 
 void Scope::name_nodes(std::string_view variable) {
   for (; named_ < graph.nodes.size(); ++named_) {
-    std::string name(variable);
+    std::string_view name = variable;
     bool usable = named_ + 1 == graph.nodes.size() && !name.empty() && !is_reserved(name);
-    while (!usable || !names_.insert(name).second) {
-      name = "_" + std::string(variable.substr(0, 64)) + "_" + std::to_string(++made_up_);
+    while (!usable || !claim(name)) {
+      name = made_up_.emplace_back(
+          std::string("_").append(variable.substr(0, 64)).append("_").append(std::to_string(made_up_.size() + 1)));
       usable = true;
     }
-    graph.nodes[named_].name = std::move(name);
+    graph.nodes[named_].name = name;
   }
 }
 
 const Variable* Scope::find(std::string_view name) const {
-  const auto found = variables_.find(name);
-  return found == variables_.end() ? nullptr : &found->second;
+  const auto found = names_.find(name);
+  return found == names_.end() || !found->second.variable ? nullptr : &*found->second.variable;
 }
 
 void Scope::count(const Argument& value, int depth) {

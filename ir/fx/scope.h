@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <memory_resource>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <unordered_set>
+#include <utility>
 #include <variant>
 
 #include "ir/captured.h"
@@ -38,18 +41,26 @@ class Scope {
   // Names the newest node after its variable, and those that its statement made on the way after that. All differ.
   void name_nodes(std::string_view variable);
 
-  // The name's text must outlive the scope.
-  void bind(std::string_view name, Variable value) { variables_.insert_or_assign(name, std::move(value)); }
+  // The text of a variable's name must outlive the scope.
+  void bind(std::string_view name, Variable value) { names_[name].variable = std::move(value); }
   [[nodiscard]] const Variable* find(std::string_view name) const;
 
   // Counts a value against the limits, as it is put `depth` brackets deep.
   void count(const Argument& value, int depth);
 
  private:
-  std::unordered_map<std::string_view, Variable> variables_;
-  std::unordered_set<std::string> names_;
+  struct Name {
+    std::optional<Variable> variable;
+    bool names_a_node = false;
+  };
+
+  // Takes the name for a node, unless one has it.
+  bool claim(std::string_view name) { return !std::exchange(names_[name].names_a_node, true); }
+
+  std::pmr::monotonic_buffer_resource arena_;
+  std::pmr::unordered_map<std::string_view, Name> names_{&arena_};
+  std::deque<std::string> made_up_;
   size_t named_ = 0;
-  int64_t made_up_ = 0;
   int64_t arguments_ = 0;
 };
 

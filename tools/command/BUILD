@@ -48,6 +48,8 @@ isograd_library(
         "//ir/math:float_environment",
         "//ir/tensor:files",
         "//ir/text",
+        "//jit",
+        "//passes:pipeline",
         "//runtime:backend",
         "//runtime:seeded",
     ],

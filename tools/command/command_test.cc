@@ -100,7 +100,7 @@ TEST_F(Command, ChecksBenchesAndExplains) {
   EXPECT_THAT(check.out, HasSubstr("interpreter: 2 results"));
   EXPECT_THAT(isograd("bench g.fx --json --seconds 0").out,
               ContainsRegex(R"(^\{"compile_ms": [0-9.]+, "run_ms": [0-9.]+,.*\})"));
-  for (const std::string stage : {"captured", "lowered"}) {
+  for (const std::string stage : {"captured", "lowered", "plan", "asm"}) {
     EXPECT_THAT(isograd("explain g.fx --stage " + stage).out, HasSubstr("picked")) << stage;
   }
 }

@@ -14,6 +14,8 @@
 #include "ir/math/float_environment.h"
 #include "ir/tensor/files.h"
 #include "ir/text/text.h"
+#include "jit/jit.h"
+#include "passes/pipeline.h"
 #include "runtime/seeded.h"
 #include "tools/command/bench.h"
 #include "tools/command/case.h"
@@ -59,6 +61,12 @@ void save(const std::string& path, const std::vector<NamedTensor>& results) {
   write_safetensors(path, tensors);
 }
 
+jit::Options jit_options(const BackendChoice& wanted) {
+  // Code is only listed, so a processor without AVX2 may list it too.
+  const jit::Isa isa = wanted.isa.empty() ? jit::default_isa().value_or(jit::Isa::kAvx2) : jit::isa_named(wanted.isa);
+  return {.isa = isa, .threads = wanted.threads > 0 ? wanted.threads : std::min(available_cores(), kMaxThreads)};
+}
+
 // The stages after "captured".
 struct Stage {
   std::string_view name;
@@ -68,6 +76,12 @@ struct Stage {
 constexpr std::string_view kCapturedStage = "captured";
 constexpr std::array kStages = {
     Stage{"lowered", [](const Graph& graph, const BackendChoice&) { return print_graph(graph); }},
+    Stage{"plan",
+          [](const Graph& graph, const BackendChoice& backend) {
+            return to_string(make_plan(graph, jit::target(jit_options(backend))));
+          }},
+    Stage{"asm",
+          [](const Graph& graph, const BackendChoice& backend) { return jit::assembly(graph, jit_options(backend)); }},
 };
 
 }  // namespace
@@ -96,6 +110,7 @@ void check_command(const Request& request, const Streams& streams) {
   const Storages inputs = inputs_with_notice(source, lowered, streams);
   const std::set<int> thread_counts = {1, 2, 3, 7, std::min(available_cores(), kMaxThreads)};
   const std::vector<BackendChoice> choices = all_choices({thread_counts.begin(), thread_counts.end()});
+  if (choices.size() == 1) notify(streams, "this processor lacks AVX2 or FMA, so only the interpreter runs");
 
   const Outcome reference = run_on_copies(lowered.lowered, inputs, choices.front());
   streams.out << to_string(choices.front()) << ": " << reference.results.size()
