@@ -233,7 +233,7 @@ Call make_call(Random& random, const aten::OperatorInfo& op, const Arguments& ar
 
 Argument to_argument(const Dims& values) {
   ArgumentList items;
-  for (const int64_t value : values) items.push_back({value});
+  for (const int64_t value : values) items.emplace_back().value = value;
   return {items};
 }
 

@@ -7,7 +7,9 @@
 
 namespace isograd::fuzz {
 
-Draft::Draft(Random& random, int64_t scale) : random_(&random), scale_(scale), calm_(random.percent(65)) {}
+Draft::Draft(Random& random, int64_t scale) : random_(&random), scale_(scale), calm_(random.percent(65)) {
+  if (random.percent(8)) only_flavor_ = random.pick({Flavor::kTiny, Flavor::kTiny, Flavor::kCoarse});
+}
 
 bool Draft::can_afford(int64_t work) const { return work_of(builder_.graph()) + work <= 40'000 + 12 * scale_; }
 
@@ -18,7 +20,7 @@ Value Draft::input(DType dtype, const Dims& shape, Bytes bytes) {
 
 Value Draft::input(DType dtype, const Dims& shape) {
   // No integer is infinite, so integers may be wild in any case.
-  const Flavor flavor = random_flavor(random(), calm_ && is_float(dtype));
+  const Flavor flavor = only_flavor_.value_or(random_flavor(random(), calm_ && is_float(dtype)));
   return input(dtype, shape, random_values(random(), dtype, element_count(shape), flavor));
 }
 

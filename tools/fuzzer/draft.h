@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "ir/builder.h"
@@ -47,6 +48,7 @@ class Draft {
   Random* random_;
   int64_t scale_;
   bool calm_;
+  std::optional<Flavor> only_flavor_;  // Products underflow, and sums are -0, only where all inputs play along.
   Builder builder_;
   std::vector<Bytes> inputs_;
   std::vector<Value> kept_;

@@ -23,7 +23,12 @@ Value start(Draft& draft, DType dtype, const Dims& shape) {
 
 Value start(Draft& draft, int lowest_rank, int highest_rank) {
   Random& random = draft.random();
-  const Dims shape = random_shape(random, static_cast<int>(random.between(lowest_rank, highest_rank)), draft.scale());
+  Dims shape = random_shape(random, static_cast<int>(random.between(lowest_rank, highest_rank)), draft.scale());
+  if (random.percent(draft.scale() > 10'000 ? 50 : 10)) {
+    // Many short rows, or a few long ones.
+    const int64_t side = large_size(random, std::min(random.pick<int64_t>({4, 40, 70, 300}), draft.scale() / 2));
+    shape = random.shuffled(Dims{side, large_size(random, draft.scale() / side)});
+  }
   return start(draft, working_type(random), shape);
 }
 
@@ -60,7 +65,7 @@ void add_rows(Draft& draft) {
     if (random.percent(25)) per_row = join(random, per_row, reduce(Op::kAdd, random.pick(wide), {axis}, true));
     x = draft.keep(join(random, random.pick(wide), per_row));
     wide.push_back(x);
-    while (random.percent(25)) {
+    while (random.percent(35)) {
       finish(draft, reduce(combiner_for(draft, x), arithmetic(draft, random.pick(wide), 1), others));
     }
   }
@@ -111,6 +116,19 @@ void add_wide_body(Draft& draft) {
   finish(draft, total);
 }
 
+void add_long_chain(Draft& draft) {
+  Random& random = draft.random();
+  const DType dtype = working_type(random);
+  const Dims shape = random_shape(random, 20);
+  std::vector<Value> values = {start(draft, dtype, shape), draft.fresh(dtype, shape)};
+  const Value scale = draft.builder().constant(dtype, is_float(dtype) ? 0.7 : 3, shape);
+  for (int64_t left = large_size(random, random.pick({50, 200, 900})); left > 0; --left) {
+    const Value other = random.percent(97) ? values[values.size() - 2] : random.pick(values);
+    values.push_back(values.back() * scale - other);
+  }
+  finish(draft, values.back());
+}
+
 void add_lone_op(Draft& draft) {
   Random& random = draft.random();
   OpInfo facts = info(Op::kConvert);
@@ -155,6 +173,7 @@ void add_assembly(Draft& draft) {
       const Layout window = random_window(random, whole.shape(), Overlap::kForbidden);
       const Value part = random.percent(50) ? view(whole, window) : draft.operand(x.dtype(), window.shape);
       whole = update(whole, window, arithmetic(draft, part, 2));
+      if (random.percent(20)) finish(draft, view(whole, window));
     }
     draft.keep(whole);
   } while (random.percent(55) && draft.can_afford(2 * whole.count()));

@@ -13,6 +13,8 @@ void add_reduction(Draft& draft);
 void add_transposes(Draft& draft);
 // More live values than there are registers.
 void add_wide_body(Draft& draft);
+// More nodes than one kernel takes.
+void add_long_chain(Draft& draft);
 // One elementwise op, of any type, on inputs of any flavor.
 void add_lone_op(Draft& draft);
 // Producers whose results are concatenated, padded or put into parts of a base.

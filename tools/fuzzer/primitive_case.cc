@@ -51,12 +51,19 @@ struct Phrase {
 };
 
 constexpr std::array kPhrases = {
-    Phrase{"soup", add_soup, 32},          Phrase{"rows", add_rows, 10},
-    Phrase{"reduction", add_reduction, 9}, Phrase{"transposes", add_transposes, 4},
-    Phrase{"wide_body", add_wide_body, 2}, Phrase{"lone_op", add_lone_op, 8},
-    Phrase{"assembly", add_assembly, 5},   Phrase{"in_place", add_in_place, 5},
-    Phrase{"embedding", add_embedding, 4}, Phrase{"sort", add_sort, 3},
-    Phrase{"product", add_product, 13},    Phrase{"convolution", add_convolution, 5},
+    Phrase{"soup", add_soup, 32},
+    Phrase{"rows", add_rows, 10},
+    Phrase{"reduction", add_reduction, 9},
+    Phrase{"transposes", add_transposes, 4},
+    Phrase{"wide_body", add_wide_body, 2},
+    Phrase{"lone_op", add_lone_op, 8},
+    Phrase{"assembly", add_assembly, 5},
+    Phrase{"in_place", add_in_place, 5},
+    Phrase{"embedding", add_embedding, 4},
+    Phrase{"sort", add_sort, 3},
+    Phrase{"product", add_product, 13},
+    Phrase{"convolution", add_convolution, 5},
+    Phrase{"long_chain", add_long_chain, 1},
 };
 
 // Small cases find the most faults in a second, but only large ones reach threads, packing and cache blocking.
@@ -65,8 +72,8 @@ struct Scale {
   int weight;
 };
 
-constexpr std::array kScales = {Scale{12, 100},   Scale{100, 300},   Scale{700, 350},
-                                Scale{5000, 190}, Scale{70'000, 54}, Scale{400'000, 6}};
+constexpr std::array kScales = {Scale{12, 100},    Scale{100, 300},   Scale{700, 350},    Scale{5000, 190},
+                                Scale{70'000, 54}, Scale{400'000, 8}, Scale{1'500'000, 1}};
 
 }  // namespace
 

@@ -26,6 +26,12 @@ std::array<int64_t, 4> product_extents(Random& random, int64_t scale) {
   const int64_t batch = random.percent(30) ? edge_size(random, 6) : 1;
   const int64_t terms = kTermsPerElement * scale / std::max<int64_t>(batch, 1);
   const int64_t elements = 4 * scale / std::max<int64_t>(batch, 1);
+  if (random.percent(scale > 1000 ? 35 : 10)) {
+    // All three are large, as packing and blocking need; in the largest cases, k spans several chunks.
+    const auto side = static_cast<int64_t>(std::cbrt(static_cast<double>(2 * terms)));
+    return {batch, large_size(random, side), large_size(random, side),
+            large_size(random, side > 150 ? 2 * side : side)};
+  }
   const int64_t k = random.percent(12) ? large_size(random, elements / random.pick({1, 4, 16}))
                                        : edge_size(random, std::min<int64_t>(elements / 2, 3100));
   const int64_t longest = elements / std::max<int64_t>(k, 1);

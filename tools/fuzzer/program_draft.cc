@@ -78,9 +78,9 @@ bool ProgramDraft::add(Call call) {
       add_node({.target = call.target, .args = std::move(call.args), .kwargs = std::move(call.kwargs)});
   ArgumentList& results = program_.captured.results;
   results.clear();
-  if (call.items == 0) results.push_back({node});
+  if (call.items == 0) results.emplace_back().value = node;
   for (int64_t item = 0; item < call.items; ++item) {
-    results.push_back({add_node({.target = "operator.getitem", .args = {{node}, {item}}})});
+    results.emplace_back().value = add_node({.target = "operator.getitem", .args = {{node}, {item}}});
   }
   (*announce_)(program_);
   Lowered lowered;
