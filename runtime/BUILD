@@ -37,7 +37,6 @@ isograd_library(
     visibility = ["//tools:__subpackages__"],
     deps = [
         ":annotated",
-        ":program",
         ":uses",
         "//ir:captured",
         "//ir:error",
@@ -46,6 +45,7 @@ isograd_library(
         "//ir/fx:annotation",
         "//ir/fx:symbolic",
         "//ir/math:scalar",
+        "//ir/tensor",
         "//ir/tensor:safetensors",
     ],
 )
@@ -72,7 +72,6 @@ isograd_library(
     visibility = ["//tools:__subpackages__"],
     deps = [
         ":annotated",
-        ":program",
         ":uses",
         "//ir:captured",
         "//ir:error",
@@ -83,6 +82,7 @@ isograd_library(
         "//ir/fx:symbolic",
         "//ir/math:float_environment",
         "//ir/math:scalar",
+        "//ir/tensor",
     ],
 )
 

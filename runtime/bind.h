@@ -5,7 +5,7 @@
 #include "ir/captured.h"
 #include "ir/graph.h"
 #include "ir/tensor/safetensors.h"
-#include "runtime/program.h"
+#include "ir/tensor/tensor.h"
 
 namespace isograd {
 

@@ -11,10 +11,8 @@
 
 namespace isograd {
 
-// One for each input of a primitive graph.
-using Storages = std::vector<std::shared_ptr<Storage>>;
-
-// The memory of one call. A result may be a view of an input.
+// The memory of one call, with a storage for each input and output of the primitive graph.
+// A result may be a view of an input.
 struct Frame {
   Storages inputs;
   Storages outputs;

@@ -4,7 +4,7 @@
 #include "ir/aten/lower.h"
 #include "ir/captured.h"
 #include "ir/graph.h"
-#include "runtime/program.h"
+#include "ir/tensor/tensor.h"
 #include "runtime/uses.h"
 
 namespace isograd {

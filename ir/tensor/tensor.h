@@ -49,6 +49,7 @@ struct NamedTensor {
   Tensor tensor;
 };
 
+using Storages = std::vector<std::shared_ptr<Storage>>;
 using TensorMap = std::map<std::string, Tensor>;
 
 // The index of the element at a place in row-major order.
