@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "isograd_library")
+load("//tools:rules.bzl", "isograd_library", "isograd_test")
 
 # Formulas only call the builder, whose time they cannot change; optimising them fully would slow the build.
 _FORMULAS = ["-Os"]
@@ -117,5 +117,17 @@ isograd_library(
         "//ir:limits",
         "//ir/fx:symbolic",
         "//ir/math:float_environment",
+    ],
+)
+
+isograd_test(
+    name = "lower_test",
+    srcs = ["lower_test.cc"],
+    deps = [
+        ":lower",
+        "//interpreter",
+        "//ir:error",
+        "//ir:verify",
+        "//ir/fx:parse",
     ],
 )

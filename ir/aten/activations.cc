@@ -11,6 +11,7 @@ using enum Typing;
 constexpr double kInverseRootTwo = std::numbers::sqrt2 / 2;
 constexpr double kRootTwoOverPi = std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
 constexpr double kGeluCubic = 0.044715;
+constexpr double kSixth = 1.0F / 6;  // PyTorch rounds it to f32, even for f64.
 
 bool uses_tanh(const std::string& approximate) {
   require(approximate == "none" || approximate == "tanh", "approximate must be 'none' or 'tanh'");
@@ -65,7 +66,9 @@ Value softplus_backward(Value grad, Value x, Scalar beta, Scalar threshold) {
 
 List log_sigmoid_forward(Value x, Context& context) {
   const Value small = exp(-abs(x));
-  return {minimum(x, 0) - log1p(small), context.traced_for_gpu() ? x.builder().constant(x.dtype(), 0, {0}) : small};
+  const Annotation* buffer = context.annotation_of(1);  // CUDA's is empty.
+  const bool is_empty = buffer != nullptr && buffer->shape == std::vector<std::string>{"0"};
+  return {minimum(x, 0) - log1p(small), is_empty ? x.builder().constant(x.dtype(), 0, {0}) : small};
 }
 
 Value logit(Value x, std::optional<double> eps) {
@@ -76,7 +79,8 @@ Value logit(Value x, std::optional<double> eps) {
 Value logit_backward(Value grad, Value x, std::optional<double> eps) {
   const bool clamps = eps && *eps >= 0;
   const double low = clamps ? *eps : 0;
-  return select((x < low) | (x > 1 - low), clamps ? 0 : std::numeric_limits<double>::quiet_NaN(), grad / (x * (1 - x)));
+  return select((x < low) | (x > 1 - low), clamps ? 0 : std::numeric_limits<double>::quiet_NaN(),
+                grad / abs(x * (1 - x)));
 }
 
 std::pair<Value, Value> halves(Value x, int64_t dim) {
@@ -168,7 +172,7 @@ void add_piecewise(Table& table) {
       [](Value grad, Value x, Scalar low, Scalar high) { return select((x <= low) | (x >= high), 0, grad); });
   table.pointwise("hardsigmoid(Tensor self) -> Tensor", kFloatOnly, [](Value x) { return clamp(x + 3, 0, 6) / 6; });
   table.pointwise("hardsigmoid_backward(Tensor grad_output, Tensor self) -> Tensor", kFloatOnly,
-                  [](Value grad, Value x) { return select(abs(x) < 3, grad * (1.0 / 6), 0); });
+                  [](Value grad, Value x) { return select(abs(x) < 3, grad * kSixth, 0); });
   table.pointwise("hardswish(Tensor self) -> Tensor", kFloatOnly, [](Value x) { return x * clamp(x + 3, 0, 6) / 6; });
   table.pointwise("hardswish_backward(Tensor grad_output, Tensor self) -> Tensor", kFloatOnly, [](Value grad, Value x) {
     return select(x <= -3, 0, select(x < 3, grad * fma(x, 1.0 / 3, 0.5), grad));
@@ -181,8 +185,8 @@ void add_piecewise(Table& table) {
                   [](Value x, Scalar lambda) { return x - clamp(x, -lambda.real(), lambda); });
   table.pointwise("softshrink_backward(Tensor grad_output, Tensor self, Scalar lambd) -> Tensor", kFloatOnly,
                   shrink_backward);
-  table.pointwise("native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)", kFloatOnly, native_dropout);
-  table.pointwise("native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor", kFloatOnly,
+  table.pointwise("native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)", kMove, native_dropout);
+  table.pointwise("native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor", kFloat,
                   native_dropout_backward);
 }
 

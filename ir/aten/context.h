@@ -23,8 +23,9 @@ class Context {
   virtual void check(Value failed, Value witness, const std::string& problem) = 0;
   // The gradient accumulated for one of the graph's inputs, or None.
   virtual Object& gradient_of(const Tensor& leaf) = 0;
-  // Whether PyTorch traced the graph for a GPU, where a few operators have results of other types or shapes.
-  [[nodiscard]] virtual bool traced_for_gpu() const = 0;
+  // What the graph says of one of the current node's results, or null. It settles the few results whose type or
+  // shape depends on the device that PyTorch traced for.
+  [[nodiscard]] virtual const Annotation* annotation_of(int64_t result) const = 0;
 };
 
 }  // namespace isograd::aten

@@ -61,7 +61,10 @@ class Lowering final : public Context {
     return gradients_[captured_.nodes[*node].target];
   }
 
-  [[nodiscard]] bool traced_for_gpu() const override { return traced_for_gpu_; }
+  [[nodiscard]] const Annotation* annotation_of(int64_t result) const override {
+    const auto found = item_annotations_.find({std::ssize(values_), result});
+    return found == item_annotations_.end() ? nullptr : found->second;
+  }
 
  private:
   void add_storages() {
@@ -82,9 +85,7 @@ class Lowering final : public Context {
   // The items of a tuple are annotated only where they are taken out of it.
   void survey_annotations() {
     for (const CapturedNode& node : captured_.nodes) {
-      if (!node.annotation) continue;
-      traced_for_gpu_ |= node.annotation->device.starts_with("cuda");
-      if (node.target != "operator.getitem" || node.args.size() != 2) continue;
+      if (!node.annotation || node.target != "operator.getitem" || node.args.size() != 2) continue;
       const auto* tuple = std::get_if<NodeRef>(&node.args[0].value);
       const auto* index = std::get_if<int64_t>(&node.args[1].value);
       if (tuple != nullptr && index != nullptr) item_annotations_[{tuple->index, *index}] = &*node.annotation;
@@ -126,8 +127,7 @@ class Lowering final : public Context {
     if (items == nullptr) return settle(value, node.annotation ? &*node.annotation : nullptr);
     List settled;
     for (const Object& item : *items) {
-      const auto found = item_annotations_.find({std::ssize(values_), std::ssize(settled)});
-      settled.push_back(settle(item, found == item_annotations_.end() ? nullptr : found->second));
+      settled.push_back(settle(item, annotation_of(std::ssize(settled))));
       if (const auto* tensor = item.get_if<Tensor>()) attribute(*tensor);
     }
     return settled;
@@ -151,8 +151,14 @@ class Lowering final : public Context {
 
   void add_results() {
     builder_.begin_source({.name = "return", .target = "return", .line = captured_.results_line});
-    for (size_t i = 0; i < captured_.results.size(); ++i) {
-      const Object value = resolve(captured_.results[i], values_);
+    List returned;
+    for (const Argument& result : captured_.results) {
+      const Object value = resolve(result, values_);
+      const auto* items = value.get_if<List>();
+      for (const Object& item : items != nullptr ? *items : List(1, value)) returned.push_back(item);
+    }
+    for (size_t i = 0; i < returned.size(); ++i) {
+      const Object& value = returned[i];
       if (const std::optional<Scalar> number = value.number()) {
         add_result(cat("output.", i), Tensor::fresh(number->to_value(builder_, number->dtype())));
       } else if (!value.is_none()) {
@@ -198,10 +204,9 @@ class Lowering final : public Context {
   Dispatcher dispatcher_;
   Annotations annotations_;
   std::map<std::pair<int64_t, int64_t>, const Annotation*> item_annotations_;  // By node and index.
-  bool traced_for_gpu_ = false;
-  std::vector<std::shared_ptr<Storage>> storages_;  // The inputs'.
-  List values_;                                     // Of the nodes so far.
-  std::map<std::string, Object> gradients_;         // By the input's key.
+  std::vector<std::shared_ptr<Storage>> storages_;                             // The inputs'.
+  List values_;                                                                // Of the nodes so far.
+  std::map<std::string, Object> gradients_;                                    // By the input's key.
   // The output that holds a storage, and a tensor that keeps its address from being used again.
   std::unordered_map<const Storage*, std::pair<int, Tensor>> outputs_;
   std::vector<ResultSpec> results_;

@@ -86,8 +86,12 @@ DType parameter_type(const Tensor& input, const OptionalTensor& first, const Opt
   return first.value_or(second.value_or(input)).dtype();
 }
 
+// The CPU keeps statistics in the parameters' type, and CUDA in f32 at least.
 DType statistics_type(DType parameters, const Context& context) {
-  return context.traced_for_gpu() ? compute_type(parameters) : parameters;
+  const auto is_wide = [](const Annotation* annotation) {
+    return annotation != nullptr && annotation->dtype == DType::kF32;
+  };
+  return is_wide(context.annotation_of(1)) || is_wide(context.annotation_of(2)) ? compute_type(parameters) : parameters;
 }
 
 Dims normalized_axes(const Tensor& input, const Dims& shape) {
@@ -213,11 +217,14 @@ List batch_norm(const Tensor& input, const OptionalTensor& weight, const Optiona
   track(running_mean, centre);
   track(running_var, variance * (count / (count - 1)));
   const DType statistics = statistics_type(parameter_type(input, weight, bias ? bias : running_mean), context);
-  const auto saved = [&](Value statistic) {
+  // Outside training, only CUDA returns the statistics.
+  const auto saved = [&](Value statistic, const Annotation* annotation) {
     const Value flat = reshape(convert(statistic, statistics), {input.size(1)});
-    return training || context.traced_for_gpu() ? flat : slice(flat, 0, 0, 0);
+    return training || (annotation != nullptr && annotation->shape != std::vector<std::string>{"0"})
+               ? flat
+               : slice(flat, 0, 0, 0);
   };
-  return {convert(y, input.dtype()), saved(centre), saved(invstd)};
+  return {convert(y, input.dtype()), saved(centre, context.annotation_of(1)), saved(invstd, context.annotation_of(2))};
 }
 
 List batch_norm_functional(const Tensor& input, const OptionalTensor& weight, const OptionalTensor& bias,
@@ -260,7 +267,6 @@ List cudnn_batch_norm(const Tensor& input, const OptionalTensor& weight, const O
                       const OptionalTensor& running_mean, const OptionalTensor& running_var, bool training,
                       double momentum, double eps, Context& context) {
   List results = batch_norm(input, weight, bias, running_mean, running_var, training, momentum, eps, context);
-  for (size_t i = 1; i < results.size() && !training; ++i) results[i] = slice(*results[i].get_if<Value>(), 0, 0, 0);
   results.emplace_back(context.builder().constant(DType::kU8, 0, {0}));
   return results;
 }

@@ -30,13 +30,18 @@ std::span<const Derivative> all_derivatives() {
 ArgumentList apply(const Derivative& derivative, Operators& operators, const ArgumentList& grads,
                    const std::vector<bool>& needed, const ArgumentList& saved) {
   const Backward node(derivative, operators, grads, needed, saved);
-  ArgumentList results(needed.size());
+  const bool is_list = derivative.form == Form::kList;
+  const int64_t count = is_list ? node["count"].integer() : std::ssize(needed);
+  require(!is_list || (needed.size() == 1 && count == std::ssize(node["tensors_args_scalartypes"].items())),
+          "it needs one flag, and a type for each tensor");
+  ArgumentList results(count);
   if (std::ranges::all_of(node.grads(), &Term::is_none)) return results;
-  const std::vector<Term> all = derivative.joint ? derivative.formulas[0](node).items() : std::vector<Term>();
-  const size_t inputs = derivative.joint ? all.size() : derivative.formulas.size();
-  require(needed.size() == inputs, "it has ", inputs, " inputs, not ", needed.size());
+  const bool is_joint = derivative.form != Form::kEach;
+  const std::vector<Term> all = is_joint ? derivative.formulas[0](node).items() : std::vector<Term>();
+  const size_t inputs = is_joint ? all.size() : derivative.formulas.size();
+  require(results.size() == inputs, "it has ", inputs, " inputs, not ", count);
   for (size_t i = 0; i < inputs; ++i) {
-    if (needed[i]) results[i] = (derivative.joint ? all[i] : derivative.formulas[i](node)).argument();
+    if (needed[is_list ? 0 : i]) results[i] = (is_joint ? all[i] : derivative.formulas[i](node)).argument();
   }
   return results;
 }

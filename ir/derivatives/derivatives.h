@@ -30,12 +30,17 @@ class Term;
 class Backward;
 using Formula = Term (*)(const Backward& node);
 
+enum class Form : uint8_t {
+  kEach,   // A formula for each input of the forward operator.
+  kJoint,  // One formula gives a list of all their gradients.
+  kList,   // The same, where the only input is a list of tensors, for which one flag says whether it needs gradients.
+};
+
 struct Derivative {
   std::string_view node;   // "MulBackward0"
   std::string_view saved;  // The names of its saved values, in compiled autograd's order, with spaces between.
-  // One for each input of the forward operator; or a single one, if `joint`, that gives a list of all the gradients.
   std::vector<Formula> formulas;
-  bool joint = false;
+  Form form = Form::kEach;
 };
 
 std::span<const Derivative> all_derivatives();

@@ -1,0 +1,6940 @@
+# case 0
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.add.Tensor(t0, t1, alpha = 1)
+    return r
+# case 1
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.add.Tensor(t0, t1, alpha = 3)
+    return r
+# case 2
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.add.Tensor(t2, t3, alpha = 1)
+    return r
+# case 3
+def forward(self, t4: "i64[3][1]", t5: "f16[][]"):
+    r = torch.ops.aten.add.Tensor(t4, t5, alpha = 3)
+    return r
+# case 4
+def forward(self, t0: "f32[2, 3][3, 1]", t6: "i16[3][1]"):
+    r = torch.ops.aten.add.Tensor(t0, t6, alpha = 3)
+    return r
+# case 5
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.add_.Tensor(t0, t1, alpha = 3)
+    return r
+# case 6
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.add.Scalar(t0, 2, 1)
+    return r
+# case 7
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.add.Scalar(t0, 0.75, 3)
+    return r
+# case 8
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.add.Scalar(t2, 2, 1)
+    return r
+# case 9
+def forward(self, t7: "f32[3][1]"):
+    r = torch.ops.aten.add.Scalar(t7, 0.75, 3)
+    return r
+# case 10
+def forward(self, t8: "i8[3][1]"):
+    r = torch.ops.aten.add.Scalar(t8, 2, 1)
+    return r
+# case 11
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.sub.Tensor(t0, t1, alpha = 1)
+    return r
+# case 12
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.sub.Tensor(t0, t1, alpha = 3)
+    return r
+# case 13
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.sub.Tensor(t2, t3, alpha = 1)
+    return r
+# case 14
+def forward(self, t4: "i64[3][1]", t9: "i32[][]"):
+    r = torch.ops.aten.sub.Tensor(t4, t9, alpha = 3)
+    return r
+# case 15
+def forward(self, t4: "i64[3][1]", t10: "u8[][]"):
+    r = torch.ops.aten.sub.Tensor(t4, t10, alpha = 1)
+    return r
+# case 16
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.sub.Scalar(t0, 2, 1)
+    return r
+# case 17
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.sub.Scalar(t0, 0.75, 3)
+    return r
+# case 18
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.sub.Scalar(t2, 2, 1)
+    return r
+# case 19
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.sub.Scalar(t11, 2, 1)
+    return r
+# case 20
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.sub.Scalar(t11, 0.75, 3)
+    return r
+# case 21
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.rsub.Tensor(t0, t1, alpha = 1)
+    return r
+# case 22
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.rsub.Tensor(t0, t1, alpha = 3)
+    return r
+# case 23
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.rsub.Tensor(t2, t3, alpha = 1)
+    return r
+# case 24
+def forward(self, t11: "f16[2, 3][3, 1]", t12: "i32[3][1]"):
+    r = torch.ops.aten.rsub.Tensor(t11, t12, alpha = 1)
+    return r
+# case 25
+def forward(self, t13: "i32[2, 3][3, 1]", t14: "bf16[3][1]"):
+    r = torch.ops.aten.rsub.Tensor(t13, t14, alpha = 1)
+    return r
+# case 26
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.rsub.Scalar(t0, 2, 1)
+    return r
+# case 27
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.rsub.Scalar(t0, 0.75, 3)
+    return r
+# case 28
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.rsub.Scalar(t2, 2, 1)
+    return r
+# case 29
+def forward(self, t13: "i32[2, 3][3, 1]"):
+    r = torch.ops.aten.rsub.Scalar(t13, 3, 1)
+    return r
+# case 30
+def forward(self, t15: "u8[2, 3][3, 1]"):
+    r = torch.ops.aten.rsub.Scalar(t15, 3, 3)
+    return r
+# case 31
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.mul.Tensor(t0, t1)
+    return r
+# case 32
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.mul.Tensor(t2, t3)
+    return r
+# case 33
+def forward(self, t16: "i16[2, 3][3, 1]", t17: "i64[3][1]"):
+    r = torch.ops.aten.mul.Tensor(t16, t17)
+    return r
+# case 34
+def forward(self, t18: "i8[2, 3][3, 1]", t19: "b8[3][1]"):
+    r = torch.ops.aten.mul.Tensor(t18, t19)
+    return r
+# case 35
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.mul.Scalar(t0, 2)
+    return r
+# case 36
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.mul.Scalar(t2, 2)
+    return r
+# case 37
+def forward(self, t20: "u8[3][1]"):
+    r = torch.ops.aten.mul.Scalar(t20, 0.75)
+    return r
+# case 38
+def forward(self, t8: "i8[3][1]"):
+    r = torch.ops.aten.mul.Scalar(t8, 0.75)
+    return r
+# case 39
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.mul_.Scalar(t0, 0.75)
+    return r
+# case 40
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.div.Tensor(t0, t1)
+    return r
+# case 41
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.div.Tensor(t2, t3)
+    return r
+# case 42
+def forward(self, t7: "f32[3][1]", t9: "i32[][]"):
+    r = torch.ops.aten.div.Tensor(t7, t9)
+    return r
+# case 43
+def forward(self, t21: "i32[3][1]", t22: "bf16[][]"):
+    r = torch.ops.aten.div.Tensor(t21, t22)
+    return r
+# case 44
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.div.Scalar(t0, 2)
+    return r
+# case 45
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.div.Scalar(t2, 2)
+    return r
+# case 46
+def forward(self, t23: "i16[3][1]"):
+    r = torch.ops.aten.div.Scalar(t23, 0.75)
+    return r
+# case 47
+def forward(self, t18: "i8[2, 3][3, 1]"):
+    r = torch.ops.aten.div.Scalar(t18, 2)
+    return r
+# case 48
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.div_.Scalar(t0, 0.75)
+    return r
+# case 49
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.true_divide.Tensor(t0, t1)
+    return r
+# case 50
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.true_divide.Tensor(t2, t3)
+    return r
+# case 51
+def forward(self, t24: "i64[2, 3][3, 1]", t12: "i32[3][1]"):
+    r = torch.ops.aten.true_divide.Tensor(t24, t12)
+    return r
+# case 52
+def forward(self, t25: "f16[3][1]", t22: "bf16[][]"):
+    r = torch.ops.aten.true_divide.Tensor(t25, t22)
+    return r
+# case 53
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.div.Tensor_mode(t0, t1, rounding_mode = None)
+    return r
+# case 54
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.div.Tensor_mode(t0, t1, rounding_mode = 'trunc')
+    return r
+# case 55
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.div.Tensor_mode(t0, t1, rounding_mode = 'floor')
+    return r
+# case 56
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.div.Tensor_mode(t2, t3, rounding_mode = None)
+    return r
+# case 57
+def forward(self, t20: "u8[3][1]", t5: "f16[][]"):
+    r = torch.ops.aten.div.Tensor_mode(t20, t5, rounding_mode = 'trunc')
+    return r
+# case 58
+def forward(self, t23: "i16[3][1]", t26: "f32[][]"):
+    r = torch.ops.aten.div.Tensor_mode(t23, t26, rounding_mode = 'trunc')
+    return r
+# case 59
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.div.Scalar_mode(t0, 2, rounding_mode = None)
+    return r
+# case 60
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.div.Scalar_mode(t0, 0.75, rounding_mode = 'trunc')
+    return r
+# case 61
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.div.Scalar_mode(t0, 3, rounding_mode = 'floor')
+    return r
+# case 62
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.div.Scalar_mode(t2, 2, rounding_mode = None)
+    return r
+# case 63
+def forward(self, t27: "bf16[3][1]"):
+    r = torch.ops.aten.div.Scalar_mode(t27, 3, rounding_mode = 'floor')
+    return r
+# case 64
+def forward(self, t16: "i16[2, 3][3, 1]"):
+    r = torch.ops.aten.div.Scalar_mode(t16, 0.75, rounding_mode = 'trunc')
+    return r
+# case 65
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.div_.Scalar_mode(t0, 0.75, rounding_mode = 'trunc')
+    return r
+# case 66
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.prims.div.default(t2, t3)
+    return r
+# case 67
+def forward(self, t40: "f32[0, 2][2, 1]", t41: "f32[0, 2][2, 1]"):
+    r = torch.ops.prims.div.default(t40, t41)
+    return r
+# case 68
+def forward(self, t24: "i64[2, 3][3, 1]", t44: "i64[2, 3][3, 1]"):
+    r = torch.ops.prims.div.default(t24, t44)
+    return r
+# case 69
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.floor_divide.default(t0, t1)
+    return r
+# case 70
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.floor_divide.default(t2, t3)
+    return r
+# case 71
+def forward(self, t11: "f16[2, 3][3, 1]", t31: "f64[3][1]"):
+    r = torch.ops.aten.floor_divide.default(t11, t31)
+    return r
+# case 72
+def forward(self, t0: "f32[2, 3][3, 1]", t17: "i64[3][1]"):
+    r = torch.ops.aten.floor_divide.default(t0, t17)
+    return r
+# case 73
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.fmod.Tensor(t0, t1)
+    return r
+# case 74
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.fmod.Tensor(t2, t3)
+    return r
+# case 75
+def forward(self, t33: "f64[3][1]", t39: "b8[][]"):
+    r = torch.ops.aten.fmod.Tensor(t33, t39)
+    return r
+# case 76
+def forward(self, t8: "i8[3][1]", t22: "bf16[][]"):
+    r = torch.ops.aten.fmod.Tensor(t8, t22)
+    return r
+# case 77
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.fmod.Scalar(t0, 2)
+    return r
+# case 78
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.fmod.Scalar(t2, 2)
+    return r
+# case 79
+def forward(self, t24: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.fmod.Scalar(t24, 3)
+    return r
+# case 80
+def forward(self, t40: "f32[0, 2][2, 1]"):
+    r = torch.ops.aten.fmod.Scalar(t40, 3)
+    return r
+# case 81
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.remainder.Tensor(t0, t1)
+    return r
+# case 82
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.remainder.Tensor(t2, t3)
+    return r
+# case 83
+def forward(self, t35: "f64[2, 3][3, 1]", t43: "u8[3][1]"):
+    r = torch.ops.aten.remainder.Tensor(t35, t43)
+    return r
+# case 84
+def forward(self, t20: "u8[3][1]", t5: "f16[][]"):
+    r = torch.ops.aten.remainder.Tensor(t20, t5)
+    return r
+# case 85
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.remainder.Scalar(t0, 2)
+    return r
+# case 86
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.remainder.Scalar(t2, 2)
+    return r
+# case 87
+def forward(self, t7: "f32[3][1]"):
+    r = torch.ops.aten.remainder.Scalar(t7, 0.75)
+    return r
+# case 88
+def forward(self, t23: "i16[3][1]"):
+    r = torch.ops.aten.remainder.Scalar(t23, 2)
+    return r
+# case 89
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.remainder.Scalar_Tensor(2, t0)
+    return r
+# case 90
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.remainder.Scalar_Tensor(2, t2)
+    return r
+# case 91
+def forward(self, t33: "f64[3][1]"):
+    r = torch.ops.aten.remainder.Scalar_Tensor(2, t33)
+    return r
+# case 92
+def forward(self, t23: "i16[3][1]"):
+    r = torch.ops.aten.remainder.Scalar_Tensor(0.75, t23)
+    return r
+# case 93
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.pow.Tensor_Tensor(t0, t1)
+    return r
+# case 94
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.pow.Tensor_Tensor(t2, t3)
+    return r
+# case 95
+def forward(self, t33: "f64[3][1]", t10: "u8[][]"):
+    r = torch.ops.aten.pow.Tensor_Tensor(t33, t10)
+    return r
+# case 96
+def forward(self, t27: "bf16[3][1]", t34: "i8[][]"):
+    r = torch.ops.aten.pow.Tensor_Tensor(t27, t34)
+    return r
+# case 97
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Tensor_Scalar(t0, 2)
+    return r
+# case 98
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Tensor_Scalar(t0, 0)
+    return r
+# case 99
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Tensor_Scalar(t0, 1)
+    return r
+# case 100
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Tensor_Scalar(t0, 3)
+    return r
+# case 101
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Tensor_Scalar(t0, 0.5)
+    return r
+# case 102
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Tensor_Scalar(t0, -0.5)
+    return r
+# case 103
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Tensor_Scalar(t0, -1)
+    return r
+# case 104
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Tensor_Scalar(t0, -2)
+    return r
+# case 105
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Tensor_Scalar(t0, 1.75)
+    return r
+# case 106
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Tensor_Scalar(t0, 5)
+    return r
+# case 107
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.pow.Tensor_Scalar(t2, 2)
+    return r
+# case 108
+def forward(self, t21: "i32[3][1]"):
+    r = torch.ops.aten.pow.Tensor_Scalar(t21, 3)
+    return r
+# case 109
+def forward(self, t8: "i8[3][1]"):
+    r = torch.ops.aten.pow.Tensor_Scalar(t8, 2)
+    return r
+# case 110
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Scalar(2, t0)
+    return r
+# case 111
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Scalar(0.75, t0)
+    return r
+# case 112
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Scalar(3, t0)
+    return r
+# case 113
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.pow.Scalar(2, t2)
+    return r
+# case 114
+def forward(self, t28: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Scalar(3, t28)
+    return r
+# case 115
+def forward(self, t24: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.pow.Scalar(0.75, t24)
+    return r
+# case 116
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.maximum.default(t0, t1)
+    return r
+# case 117
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.maximum.default(t2, t3)
+    return r
+# case 118
+def forward(self, t18: "i8[2, 3][3, 1]", t17: "i64[3][1]"):
+    r = torch.ops.aten.maximum.default(t18, t17)
+    return r
+# case 119
+def forward(self, t20: "u8[3][1]", t38: "f64[][]"):
+    r = torch.ops.aten.maximum.default(t20, t38)
+    return r
+# case 120
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.minimum.default(t0, t1)
+    return r
+# case 121
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.minimum.default(t2, t3)
+    return r
+# case 122
+def forward(self, t23: "i16[3][1]", t5: "f16[][]"):
+    r = torch.ops.aten.minimum.default(t23, t5)
+    return r
+# case 123
+def forward(self, t4: "i64[3][1]", t22: "bf16[][]"):
+    r = torch.ops.aten.minimum.default(t4, t22)
+    return r
+# case 124
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.fmax.default(t0, t1)
+    return r
+# case 125
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.fmax.default(t2, t3)
+    return r
+# case 126
+def forward(self, t15: "u8[2, 3][3, 1]", t45: "u8[2, 3][3, 1]"):
+    r = torch.ops.aten.fmax.default(t15, t45)
+    return r
+# case 127
+def forward(self, t20: "u8[3][1]", t9: "i32[][]"):
+    r = torch.ops.aten.fmax.default(t20, t9)
+    return r
+# case 128
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.fmin.default(t0, t1)
+    return r
+# case 129
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.fmin.default(t2, t3)
+    return r
+# case 130
+def forward(self, t28: "bf16[2, 3][3, 1]", t46: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.fmin.default(t28, t46)
+    return r
+# case 131
+def forward(self, t27: "bf16[3][1]", t34: "i8[][]"):
+    r = torch.ops.aten.fmin.default(t27, t34)
+    return r
+# case 132
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.clamp_min.default(t0, -1)
+    return r
+# case 133
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.clamp_min.default(t0, -0.25)
+    return r
+# case 134
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.clamp_min.default(t2, -1)
+    return r
+# case 135
+def forward(self, t13: "i32[2, 3][3, 1]"):
+    r = torch.ops.aten.clamp_min.default(t13, -0.25)
+    return r
+# case 136
+def forward(self, t33: "f64[3][1]"):
+    r = torch.ops.aten.clamp_min.default(t33, -0.25)
+    return r
+# case 137
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.clamp_min_.default(t0, -0.25)
+    return r
+# case 138
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.clamp_min.Tensor(t0, t1)
+    return r
+# case 139
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.clamp_min.Tensor(t2, t3)
+    return r
+# case 140
+def forward(self, t25: "f16[3][1]", t39: "b8[][]"):
+    r = torch.ops.aten.clamp_min.Tensor(t25, t39)
+    return r
+# case 141
+def forward(self, t25: "f16[3][1]", t22: "bf16[][]"):
+    r = torch.ops.aten.clamp_min.Tensor(t25, t22)
+    return r
+# case 142
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.clamp_max.default(t0, 1)
+    return r
+# case 143
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.clamp_max.default(t0, 0.75)
+    return r
+# case 144
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.clamp_max.default(t2, 1)
+    return r
+# case 145
+def forward(self, t18: "i8[2, 3][3, 1]"):
+    r = torch.ops.aten.clamp_max.default(t18, 0.75)
+    return r
+# case 146
+def forward(self, t27: "bf16[3][1]"):
+    r = torch.ops.aten.clamp_max.default(t27, 0.75)
+    return r
+# case 147
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.clamp_max_.default(t0, 0.75)
+    return r
+# case 148
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.clamp_max.Tensor(t0, t1)
+    return r
+# case 149
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.clamp_max.Tensor(t2, t3)
+    return r
+# case 150
+def forward(self, t11: "f16[2, 3][3, 1]", t31: "f64[3][1]"):
+    r = torch.ops.aten.clamp_max.Tensor(t11, t31)
+    return r
+# case 151
+def forward(self, t35: "f64[2, 3][3, 1]", t17: "i64[3][1]"):
+    r = torch.ops.aten.clamp_max.Tensor(t35, t17)
+    return r
+# case 152
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.copysign.Tensor(t0, t1)
+    return r
+# case 153
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.copysign.Tensor(t2, t3)
+    return r
+# case 154
+def forward(self, t32: "b8[3][1]", t38: "f64[][]"):
+    r = torch.ops.aten.copysign.Tensor(t32, t38)
+    return r
+# case 155
+def forward(self, t13: "i32[2, 3][3, 1]", t14: "bf16[3][1]"):
+    r = torch.ops.aten.copysign.Tensor(t13, t14)
+    return r
+# case 156
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.copysign_.Tensor(t0, t1)
+    return r
+# case 157
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.copysign.Scalar(t0, 2)
+    return r
+# case 158
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.copysign.Scalar(t2, 2)
+    return r
+# case 159
+def forward(self, t23: "i16[3][1]"):
+    r = torch.ops.aten.copysign.Scalar(t23, 2)
+    return r
+# case 160
+def forward(self, t20: "u8[3][1]"):
+    r = torch.ops.aten.copysign.Scalar(t20, 3)
+    return r
+# case 161
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.copysign_.Scalar(t0, 0.75)
+    return r
+# case 162
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.logaddexp.default(t0, t1)
+    return r
+# case 163
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.logaddexp.default(t2, t3)
+    return r
+# case 164
+def forward(self, t0: "f32[2, 3][3, 1]", t47: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.logaddexp.default(t0, t47)
+    return r
+# case 165
+def forward(self, t7: "f32[3][1]", t5: "f16[][]"):
+    r = torch.ops.aten.logaddexp.default(t7, t5)
+    return r
+# case 166
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.hypot.default(t0, t1)
+    return r
+# case 167
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.hypot.default(t2, t3)
+    return r
+# case 168
+def forward(self, t33: "f64[3][1]", t36: "i64[][]"):
+    r = torch.ops.aten.hypot.default(t33, t36)
+    return r
+# case 169
+def forward(self, t33: "f64[3][1]", t5: "f16[][]"):
+    r = torch.ops.aten.hypot.default(t33, t5)
+    return r
+# case 170
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.hypot_.default(t0, t1)
+    return r
+# case 171
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.xlogy.Tensor(t0, t1)
+    return r
+# case 172
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.xlogy.Tensor(t2, t3)
+    return r
+# case 173
+def forward(self, t4: "i64[3][1]", t5: "f16[][]"):
+    r = torch.ops.aten.xlogy.Tensor(t4, t5)
+    return r
+# case 174
+def forward(self, t27: "bf16[3][1]", t9: "i32[][]"):
+    r = torch.ops.aten.xlogy.Tensor(t27, t9)
+    return r
+# case 175
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.clamp.default(t0, -1, 1)
+    return r
+# case 176
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.clamp.default(t0, -0.25, 0.75)
+    return r
+# case 177
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.clamp.default(t2, -1, 1)
+    return r
+# case 178
+def forward(self, t18: "i8[2, 3][3, 1]"):
+    r = torch.ops.aten.clamp.default(t18, -1, 1)
+    return r
+# case 179
+def forward(self, t27: "bf16[3][1]"):
+    r = torch.ops.aten.clamp.default(t27, -1, 1)
+    return r
+# case 180
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]", t48: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.clamp.Tensor(t0, t1, t48)
+    return r
+# case 181
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]", t49: "f32[13][1]"):
+    r = torch.ops.aten.clamp.Tensor(t2, t3, t49)
+    return r
+# case 182
+def forward(self, t16: "i16[2, 3][3, 1]", t19: "b8[3][1]", t50: "i16[2, 3][3, 1]"):
+    r = torch.ops.aten.clamp.Tensor(t16, t19, t50)
+    return r
+# case 183
+def forward(self, t4: "i64[3][1]", t30: "i16[][]", t51: "i64[3][1]"):
+    r = torch.ops.aten.clamp.Tensor(t4, t30, t51)
+    return r
+# case 184
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]", t48: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.lerp.Tensor(t0, t1, t48)
+    return r
+# case 185
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]", t54: "f32[10][1]"):
+    r = torch.ops.aten.lerp.Tensor(t52, t53, t54)
+    return r
+# case 186
+def forward(self, t35: "f64[2, 3][3, 1]", t59: "f64[2, 3][3, 1]", t55: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.lerp.Tensor(t35, t59, t55)
+    return r
+# case 187
+def forward(self, t40: "f32[0, 2][2, 1]", t41: "f32[0, 2][2, 1]", t72: "f32[0, 2][2, 1]"):
+    r = torch.ops.aten.lerp.Tensor(t40, t41, t72)
+    return r
+# case 188
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.lerp.Scalar(t0, t1, 2)
+    return r
+# case 189
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.lerp.Scalar(t52, t53, 2)
+    return r
+# case 190
+def forward(self, t0: "f32[2, 3][3, 1]", t47: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.lerp.Scalar(t0, t47, 0.75)
+    return r
+# case 191
+def forward(self, t11: "f16[2, 3][3, 1]", t73: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.lerp.Scalar(t11, t73, 2)
+    return r
+# case 192
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.lerp_.Scalar(t0, t1, 0.75)
+    return r
+# case 193
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]", t48: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.addcmul.default(t0, t1, t48, value = 2)
+    return r
+# case 194
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]", t54: "f32[10][1]"):
+    r = torch.ops.aten.addcmul.default(t52, t53, t54, value = 2)
+    return r
+# case 195
+def forward(self, t16: "i16[2, 3][3, 1]", t42: "f16[3][1]", t50: "i16[2, 3][3, 1]"):
+    r = torch.ops.aten.addcmul.default(t16, t42, t50, value = 2)
+    return r
+# case 196
+def forward(self, t37: "b8[2, 3][3, 1]", t29: "i8[3][1]", t67: "b8[2, 3][3, 1]"):
+    r = torch.ops.aten.addcmul.default(t37, t29, t67, value = 2)
+    return r
+# case 197
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]", t48: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.addcdiv.default(t0, t1, t48, value = 2)
+    return r
+# case 198
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]", t54: "f32[10][1]"):
+    r = torch.ops.aten.addcdiv.default(t52, t53, t54, value = 2)
+    return r
+# case 199
+def forward(self, t16: "i16[2, 3][3, 1]", t42: "f16[3][1]", t50: "i16[2, 3][3, 1]"):
+    r = torch.ops.aten.addcdiv.default(t16, t42, t50, value = 2)
+    return r
+# case 200
+def forward(self, t24: "i64[2, 3][3, 1]", t14: "bf16[3][1]", t66: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.addcdiv.default(t24, t14, t66, value = 0.75)
+    return r
+# case 201
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]", t48: "f32[2, 3][3, 1]"):
+    r = torch.ops.prims.fma.default(t0, t1, t48)
+    return r
+# case 202
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]", t49: "f32[13][1]"):
+    r = torch.ops.prims.fma.default(t2, t3, t49)
+    return r
+# case 203
+def forward(self, t20: "u8[3][1]", t22: "bf16[][]", t74: "u8[3][1]"):
+    r = torch.ops.prims.fma.default(t20, t22, t74)
+    return r
+# case 204
+def forward(self, t7: "f32[3][1]", t38: "f64[][]", t68: "f32[3][1]"):
+    r = torch.ops.prims.fma.default(t7, t38, t68)
+    return r
+# case 205
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.neg.default(t0)
+    return r
+# case 206
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.neg.default(t2)
+    return r
+# case 207
+def forward(self, t16: "i16[2, 3][3, 1]"):
+    r = torch.ops.aten.neg.default(t16)
+    return r
+# case 208
+def forward(self, t13: "i32[2, 3][3, 1]"):
+    r = torch.ops.aten.neg.default(t13)
+    return r
+# case 209
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.abs.default(t0)
+    return r
+# case 210
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.abs.default(t2)
+    return r
+# case 211
+def forward(self, t13: "i32[2, 3][3, 1]"):
+    r = torch.ops.aten.abs.default(t13)
+    return r
+# case 212
+def forward(self, t18: "i8[2, 3][3, 1]"):
+    r = torch.ops.aten.abs.default(t18)
+    return r
+# case 213
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.sign.default(t0)
+    return r
+# case 214
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.sign.default(t2)
+    return r
+# case 215
+def forward(self, t13: "i32[2, 3][3, 1]"):
+    r = torch.ops.aten.sign.default(t13)
+    return r
+# case 216
+def forward(self, t23: "i16[3][1]"):
+    r = torch.ops.aten.sign.default(t23)
+    return r
+# case 217
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.sgn.default(t0)
+    return r
+# case 218
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.sgn.default(t2)
+    return r
+# case 219
+def forward(self, t24: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.sgn.default(t24)
+    return r
+# case 220
+def forward(self, t4: "i64[3][1]"):
+    r = torch.ops.aten.sgn.default(t4)
+    return r
+# case 221
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.floor.default(t0)
+    return r
+# case 222
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.floor.default(t2)
+    return r
+# case 223
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.floor.default(t11)
+    return r
+# case 224
+def forward(self, t8: "i8[3][1]"):
+    r = torch.ops.aten.floor.default(t8)
+    return r
+# case 225
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.ceil.default(t0)
+    return r
+# case 226
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.ceil.default(t2)
+    return r
+# case 227
+def forward(self, t16: "i16[2, 3][3, 1]"):
+    r = torch.ops.aten.ceil.default(t16)
+    return r
+# case 228
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.trunc.default(t0)
+    return r
+# case 229
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.trunc.default(t2)
+    return r
+# case 230
+def forward(self, t25: "f16[3][1]"):
+    r = torch.ops.aten.trunc.default(t25)
+    return r
+# case 231
+def forward(self, t18: "i8[2, 3][3, 1]"):
+    r = torch.ops.aten.trunc.default(t18)
+    return r
+# case 232
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.trunc_.default(t0)
+    return r
+# case 233
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.round.default(t0)
+    return r
+# case 234
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.round.default(t2)
+    return r
+# case 235
+def forward(self, t7: "f32[3][1]"):
+    r = torch.ops.aten.round.default(t7)
+    return r
+# case 236
+def forward(self, t15: "u8[2, 3][3, 1]"):
+    r = torch.ops.aten.round.default(t15)
+    return r
+# case 237
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.round_.default(t0)
+    return r
+# case 238
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.frac.default(t0)
+    return r
+# case 239
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.frac.default(t2)
+    return r
+# case 240
+def forward(self, t35: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.frac.default(t35)
+    return r
+# case 241
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.frac_.default(t0)
+    return r
+# case 242
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.square.default(t0)
+    return r
+# case 243
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.square.default(t2)
+    return r
+# case 244
+def forward(self, t18: "i8[2, 3][3, 1]"):
+    r = torch.ops.aten.square.default(t18)
+    return r
+# case 245
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.square_.default(t0)
+    return r
+# case 246
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.reciprocal.default(t0)
+    return r
+# case 247
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.reciprocal.default(t2)
+    return r
+# case 248
+def forward(self, t27: "bf16[3][1]"):
+    r = torch.ops.aten.reciprocal.default(t27)
+    return r
+# case 249
+def forward(self, t33: "f64[3][1]"):
+    r = torch.ops.aten.reciprocal.default(t33)
+    return r
+# case 250
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.sqrt.default(t0)
+    return r
+# case 251
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.sqrt.default(t2)
+    return r
+# case 252
+def forward(self, t37: "b8[2, 3][3, 1]"):
+    r = torch.ops.aten.sqrt.default(t37)
+    return r
+# case 253
+def forward(self, t7: "f32[3][1]"):
+    r = torch.ops.aten.sqrt.default(t7)
+    return r
+# case 254
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.rsqrt.default(t0)
+    return r
+# case 255
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.rsqrt.default(t2)
+    return r
+# case 256
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.rsqrt.default(t11)
+    return r
+# case 257
+def forward(self, t7: "f32[3][1]"):
+    r = torch.ops.aten.rsqrt.default(t7)
+    return r
+# case 258
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.rsqrt_.default(t0)
+    return r
+# case 259
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.exp.default(t0)
+    return r
+# case 260
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.exp.default(t2)
+    return r
+# case 261
+def forward(self, t8: "i8[3][1]"):
+    r = torch.ops.aten.exp.default(t8)
+    return r
+# case 262
+def forward(self, t4: "i64[3][1]"):
+    r = torch.ops.aten.exp.default(t4)
+    return r
+# case 263
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.exp2.default(t0)
+    return r
+# case 264
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.exp2.default(t2)
+    return r
+# case 265
+def forward(self, t16: "i16[2, 3][3, 1]"):
+    r = torch.ops.aten.exp2.default(t16)
+    return r
+# case 266
+def forward(self, t23: "i16[3][1]"):
+    r = torch.ops.aten.exp2.default(t23)
+    return r
+# case 267
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.exp2_.default(t0)
+    return r
+# case 268
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.expm1.default(t0)
+    return r
+# case 269
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.expm1.default(t2)
+    return r
+# case 270
+def forward(self, t8: "i8[3][1]"):
+    r = torch.ops.aten.expm1.default(t8)
+    return r
+# case 271
+def forward(self, t20: "u8[3][1]"):
+    r = torch.ops.aten.expm1.default(t20)
+    return r
+# case 272
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.log.default(t0)
+    return r
+# case 273
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.log.default(t2)
+    return r
+# case 274
+def forward(self, t8: "i8[3][1]"):
+    r = torch.ops.aten.log.default(t8)
+    return r
+# case 275
+def forward(self, t35: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.log.default(t35)
+    return r
+# case 276
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.log2.default(t0)
+    return r
+# case 277
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.log2.default(t2)
+    return r
+# case 278
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.log2.default(t11)
+    return r
+# case 279
+def forward(self, t7: "f32[3][1]"):
+    r = torch.ops.aten.log2.default(t7)
+    return r
+# case 280
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.log10.default(t0)
+    return r
+# case 281
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.log10.default(t2)
+    return r
+# case 282
+def forward(self, t8: "i8[3][1]"):
+    r = torch.ops.aten.log10.default(t8)
+    return r
+# case 283
+def forward(self, t28: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.log10.default(t28)
+    return r
+# case 284
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.log1p.default(t0)
+    return r
+# case 285
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.log1p.default(t2)
+    return r
+# case 286
+def forward(self, t21: "i32[3][1]"):
+    r = torch.ops.aten.log1p.default(t21)
+    return r
+# case 287
+def forward(self, t33: "f64[3][1]"):
+    r = torch.ops.aten.log1p.default(t33)
+    return r
+# case 288
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.log1p_.default(t0)
+    return r
+# case 289
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.sin.default(t0)
+    return r
+# case 290
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.sin.default(t2)
+    return r
+# case 291
+def forward(self, t8: "i8[3][1]"):
+    r = torch.ops.aten.sin.default(t8)
+    return r
+# case 292
+def forward(self, t35: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.sin.default(t35)
+    return r
+# case 293
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.cos.default(t0)
+    return r
+# case 294
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.cos.default(t2)
+    return r
+# case 295
+def forward(self, t13: "i32[2, 3][3, 1]"):
+    r = torch.ops.aten.cos.default(t13)
+    return r
+# case 296
+def forward(self, t20: "u8[3][1]"):
+    r = torch.ops.aten.cos.default(t20)
+    return r
+# case 297
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.tan.default(t0)
+    return r
+# case 298
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.tan.default(t2)
+    return r
+# case 299
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.tan.default(t11)
+    return r
+# case 300
+def forward(self, t16: "i16[2, 3][3, 1]"):
+    r = torch.ops.aten.tan.default(t16)
+    return r
+# case 301
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.sinh.default(t0)
+    return r
+# case 302
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.sinh.default(t2)
+    return r
+# case 303
+def forward(self, t21: "i32[3][1]"):
+    r = torch.ops.aten.sinh.default(t21)
+    return r
+# case 304
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.sinh.default(t11)
+    return r
+# case 305
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.cosh.default(t0)
+    return r
+# case 306
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.cosh.default(t2)
+    return r
+# case 307
+def forward(self, t37: "b8[2, 3][3, 1]"):
+    r = torch.ops.aten.cosh.default(t37)
+    return r
+# case 308
+def forward(self, t25: "f16[3][1]"):
+    r = torch.ops.aten.cosh.default(t25)
+    return r
+# case 309
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.tanh.default(t0)
+    return r
+# case 310
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.tanh.default(t2)
+    return r
+# case 311
+def forward(self, t21: "i32[3][1]"):
+    r = torch.ops.aten.tanh.default(t21)
+    return r
+# case 312
+def forward(self, t23: "i16[3][1]"):
+    r = torch.ops.aten.tanh.default(t23)
+    return r
+# case 313
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.tanh_.default(t0)
+    return r
+# case 314
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.asinh.default(t0)
+    return r
+# case 315
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.asinh.default(t2)
+    return r
+# case 316
+def forward(self, t20: "u8[3][1]"):
+    r = torch.ops.aten.asinh.default(t20)
+    return r
+# case 317
+def forward(self, t13: "i32[2, 3][3, 1]"):
+    r = torch.ops.aten.asinh.default(t13)
+    return r
+# case 318
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.acosh.default(t0)
+    return r
+# case 319
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.acosh.default(t2)
+    return r
+# case 320
+def forward(self, t33: "f64[3][1]"):
+    r = torch.ops.aten.acosh.default(t33)
+    return r
+# case 321
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.acosh.default(t11)
+    return r
+# case 322
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.atanh.default(t0)
+    return r
+# case 323
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.atanh.default(t2)
+    return r
+# case 324
+def forward(self, t20: "u8[3][1]"):
+    r = torch.ops.aten.atanh.default(t20)
+    return r
+# case 325
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.atanh_.default(t0)
+    return r
+# case 326
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.erf.default(t0)
+    return r
+# case 327
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.erf.default(t2)
+    return r
+# case 328
+def forward(self, t18: "i8[2, 3][3, 1]"):
+    r = torch.ops.aten.erf.default(t18)
+    return r
+# case 329
+def forward(self, t16: "i16[2, 3][3, 1]"):
+    r = torch.ops.aten.erf.default(t16)
+    return r
+# case 330
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.erf_.default(t0)
+    return r
+# case 331
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.erfc.default(t0)
+    return r
+# case 332
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.erfc.default(t2)
+    return r
+# case 333
+def forward(self, t13: "i32[2, 3][3, 1]"):
+    r = torch.ops.aten.erfc.default(t13)
+    return r
+# case 334
+def forward(self, t23: "i16[3][1]"):
+    r = torch.ops.aten.erfc.default(t23)
+    return r
+# case 335
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.nan_to_num.default(t0, 2, 2, 2)
+    return r
+# case 336
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.nan_to_num.default(t2, 2, 2, 2)
+    return r
+# case 337
+def forward(self, t33: "f64[3][1]"):
+    r = torch.ops.aten.nan_to_num.default(t33, 0.75, 0.75, 0.75)
+    return r
+# case 338
+def forward(self, t13: "i32[2, 3][3, 1]"):
+    r = torch.ops.aten.nan_to_num.default(t13, 2, 2, 2)
+    return r
+# case 339
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.eq.Tensor(t0, t1)
+    return r
+# case 340
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.eq.Tensor(t2, t3)
+    return r
+# case 341
+def forward(self, t21: "i32[3][1]", t30: "i16[][]"):
+    r = torch.ops.aten.eq.Tensor(t21, t30)
+    return r
+# case 342
+def forward(self, t21: "i32[3][1]", t34: "i8[][]"):
+    r = torch.ops.aten.eq.Tensor(t21, t34)
+    return r
+# case 343
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.eq.Scalar(t0, 2)
+    return r
+# case 344
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.eq.Scalar(t2, 2)
+    return r
+# case 345
+def forward(self, t27: "bf16[3][1]"):
+    r = torch.ops.aten.eq.Scalar(t27, 0.75)
+    return r
+# case 346
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.eq.Scalar(t0, 0.75)
+    return r
+# case 347
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.ne.Tensor(t0, t1)
+    return r
+# case 348
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.ne.Tensor(t2, t3)
+    return r
+# case 349
+def forward(self, t11: "f16[2, 3][3, 1]", t73: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.ne.Tensor(t11, t73)
+    return r
+# case 350
+def forward(self, t32: "b8[3][1]", t36: "i64[][]"):
+    r = torch.ops.aten.ne.Tensor(t32, t36)
+    return r
+# case 351
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.ne.Scalar(t0, 2)
+    return r
+# case 352
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.ne.Scalar(t2, 2)
+    return r
+# case 353
+def forward(self, t8: "i8[3][1]"):
+    r = torch.ops.aten.ne.Scalar(t8, 2)
+    return r
+# case 354
+def forward(self, t33: "f64[3][1]"):
+    r = torch.ops.aten.ne.Scalar(t33, 0.75)
+    return r
+# case 355
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.lt.Tensor(t0, t1)
+    return r
+# case 356
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.lt.Tensor(t2, t3)
+    return r
+# case 357
+def forward(self, t21: "i32[3][1]", t34: "i8[][]"):
+    r = torch.ops.aten.lt.Tensor(t21, t34)
+    return r
+# case 358
+def forward(self, t13: "i32[2, 3][3, 1]", t17: "i64[3][1]"):
+    r = torch.ops.aten.lt.Tensor(t13, t17)
+    return r
+# case 359
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.lt.Scalar(t0, 2)
+    return r
+# case 360
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.lt.Scalar(t2, 2)
+    return r
+# case 361
+def forward(self, t13: "i32[2, 3][3, 1]"):
+    r = torch.ops.aten.lt.Scalar(t13, 0.75)
+    return r
+# case 362
+def forward(self, t23: "i16[3][1]"):
+    r = torch.ops.aten.lt.Scalar(t23, 3)
+    return r
+# case 363
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.le.Tensor(t0, t1)
+    return r
+# case 364
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.le.Tensor(t2, t3)
+    return r
+# case 365
+def forward(self, t21: "i32[3][1]", t39: "b8[][]"):
+    r = torch.ops.aten.le.Tensor(t21, t39)
+    return r
+# case 366
+def forward(self, t7: "f32[3][1]", t30: "i16[][]"):
+    r = torch.ops.aten.le.Tensor(t7, t30)
+    return r
+# case 367
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.le_.Tensor(t0, t1)
+    return r
+# case 368
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.le.Scalar(t0, 2)
+    return r
+# case 369
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.le.Scalar(t2, 2)
+    return r
+# case 370
+def forward(self, t28: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.le.Scalar(t28, 3)
+    return r
+# case 371
+def forward(self, t23: "i16[3][1]"):
+    r = torch.ops.aten.le.Scalar(t23, 3)
+    return r
+# case 372
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.gt.Tensor(t0, t1)
+    return r
+# case 373
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.gt.Tensor(t2, t3)
+    return r
+# case 374
+def forward(self, t27: "bf16[3][1]", t10: "u8[][]"):
+    r = torch.ops.aten.gt.Tensor(t27, t10)
+    return r
+# case 375
+def forward(self, t7: "f32[3][1]", t39: "b8[][]"):
+    r = torch.ops.aten.gt.Tensor(t7, t39)
+    return r
+# case 376
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.gt.Scalar(t0, 2)
+    return r
+# case 377
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.gt.Scalar(t2, 2)
+    return r
+# case 378
+def forward(self, t4: "i64[3][1]"):
+    r = torch.ops.aten.gt.Scalar(t4, 0.75)
+    return r
+# case 379
+def forward(self, t15: "u8[2, 3][3, 1]"):
+    r = torch.ops.aten.gt.Scalar(t15, 3)
+    return r
+# case 380
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.ge.Tensor(t0, t1)
+    return r
+# case 381
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.ge.Tensor(t2, t3)
+    return r
+# case 382
+def forward(self, t4: "i64[3][1]", t22: "bf16[][]"):
+    r = torch.ops.aten.ge.Tensor(t4, t22)
+    return r
+# case 383
+def forward(self, t25: "f16[3][1]", t30: "i16[][]"):
+    r = torch.ops.aten.ge.Tensor(t25, t30)
+    return r
+# case 384
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.ge_.Tensor(t0, t1)
+    return r
+# case 385
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.ge.Scalar(t0, 2)
+    return r
+# case 386
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.ge.Scalar(t2, 2)
+    return r
+# case 387
+def forward(self, t20: "u8[3][1]"):
+    r = torch.ops.aten.ge.Scalar(t20, 2)
+    return r
+# case 388
+def forward(self, t32: "b8[3][1]"):
+    r = torch.ops.aten.ge.Scalar(t32, 3)
+    return r
+# case 389
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.isnan.default(t0)
+    return r
+# case 390
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.isnan.default(t2)
+    return r
+# case 391
+def forward(self, t4: "i64[3][1]"):
+    r = torch.ops.aten.isnan.default(t4)
+    return r
+# case 392
+def forward(self, t23: "i16[3][1]"):
+    r = torch.ops.aten.isnan.default(t23)
+    return r
+# case 393
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.isinf.default(t0)
+    return r
+# case 394
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.isinf.default(t2)
+    return r
+# case 395
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.isinf.default(t11)
+    return r
+# case 396
+def forward(self, t28: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.isinf.default(t28)
+    return r
+# case 397
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.isfinite.default(t0)
+    return r
+# case 398
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.isfinite.default(t2)
+    return r
+# case 399
+def forward(self, t25: "f16[3][1]"):
+    r = torch.ops.aten.isfinite.default(t25)
+    return r
+# case 400
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.isposinf.default(t0)
+    return r
+# case 401
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.isposinf.default(t2)
+    return r
+# case 402
+def forward(self, t37: "b8[2, 3][3, 1]"):
+    r = torch.ops.aten.isposinf.default(t37)
+    return r
+# case 403
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.isneginf.default(t0)
+    return r
+# case 404
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.isneginf.default(t2)
+    return r
+# case 405
+def forward(self, t32: "b8[3][1]"):
+    r = torch.ops.aten.isneginf.default(t32)
+    return r
+# case 406
+def forward(self, t18: "i8[2, 3][3, 1]"):
+    r = torch.ops.aten.isneginf.default(t18)
+    return r
+# case 407
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.signbit.default(t0)
+    return r
+# case 408
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.signbit.default(t2)
+    return r
+# case 409
+def forward(self, t15: "u8[2, 3][3, 1]"):
+    r = torch.ops.aten.signbit.default(t15)
+    return r
+# case 410
+def forward(self, t16: "i16[2, 3][3, 1]"):
+    r = torch.ops.aten.signbit.default(t16)
+    return r
+# case 411
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.logical_not.default(t0)
+    return r
+# case 412
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.logical_not.default(t2)
+    return r
+# case 413
+def forward(self, t13: "i32[2, 3][3, 1]"):
+    r = torch.ops.aten.logical_not.default(t13)
+    return r
+# case 414
+def forward(self, t24: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.logical_not.default(t24)
+    return r
+# case 415
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.logical_and.default(t0, t1)
+    return r
+# case 416
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.logical_and.default(t2, t3)
+    return r
+# case 417
+def forward(self, t24: "i64[2, 3][3, 1]", t14: "bf16[3][1]"):
+    r = torch.ops.aten.logical_and.default(t24, t14)
+    return r
+# case 418
+def forward(self, t27: "bf16[3][1]", t39: "b8[][]"):
+    r = torch.ops.aten.logical_and.default(t27, t39)
+    return r
+# case 419
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.logical_and_.default(t0, t1)
+    return r
+# case 420
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.logical_or.default(t0, t1)
+    return r
+# case 421
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.logical_or.default(t2, t3)
+    return r
+# case 422
+def forward(self, t11: "f16[2, 3][3, 1]", t43: "u8[3][1]"):
+    r = torch.ops.aten.logical_or.default(t11, t43)
+    return r
+# case 423
+def forward(self, t32: "b8[3][1]", t30: "i16[][]"):
+    r = torch.ops.aten.logical_or.default(t32, t30)
+    return r
+# case 424
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.logical_or_.default(t0, t1)
+    return r
+# case 425
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.logical_xor.default(t0, t1)
+    return r
+# case 426
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.logical_xor.default(t2, t3)
+    return r
+# case 427
+def forward(self, t28: "bf16[2, 3][3, 1]", t6: "i16[3][1]"):
+    r = torch.ops.aten.logical_xor.default(t28, t6)
+    return r
+# case 428
+def forward(self, t8: "i8[3][1]", t39: "b8[][]"):
+    r = torch.ops.aten.logical_xor.default(t8, t39)
+    return r
+# case 429
+def forward(self, t37: "b8[2, 3][3, 1]"):
+    r = torch.ops.aten.bitwise_not.default(t37)
+    return r
+# case 430
+def forward(self, t32: "b8[3][1]"):
+    r = torch.ops.aten.bitwise_not.default(t32)
+    return r
+# case 431
+def forward(self, t24: "i64[2, 3][3, 1]", t12: "i32[3][1]"):
+    r = torch.ops.aten.bitwise_and.Tensor(t24, t12)
+    return r
+# case 432
+def forward(self, t21: "i32[3][1]", t36: "i64[][]"):
+    r = torch.ops.aten.bitwise_and.Tensor(t21, t36)
+    return r
+# case 433
+def forward(self, t18: "i8[2, 3][3, 1]"):
+    r = torch.ops.aten.bitwise_and.Scalar(t18, 3)
+    return r
+# case 434
+def forward(self, t21: "i32[3][1]"):
+    r = torch.ops.aten.bitwise_and.Scalar(t21, 2)
+    return r
+# case 435
+def forward(self, t8: "i8[3][1]", t36: "i64[][]"):
+    r = torch.ops.aten.bitwise_or.Tensor(t8, t36)
+    return r
+# case 436
+def forward(self, t20: "u8[3][1]", t9: "i32[][]"):
+    r = torch.ops.aten.bitwise_or.Tensor(t20, t9)
+    return r
+# case 437
+def forward(self, t32: "b8[3][1]"):
+    r = torch.ops.aten.bitwise_or.Scalar(t32, 2)
+    return r
+# case 438
+def forward(self, t18: "i8[2, 3][3, 1]", t17: "i64[3][1]"):
+    r = torch.ops.aten.bitwise_xor.Tensor(t18, t17)
+    return r
+# case 439
+def forward(self, t8: "i8[3][1]", t30: "i16[][]"):
+    r = torch.ops.aten.bitwise_xor.Tensor(t8, t30)
+    return r
+# case 440
+def forward(self, t24: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.bitwise_xor.Scalar(t24, 3)
+    return r
+# case 441
+def forward(self, t15: "u8[2, 3][3, 1]", t17: "i64[3][1]"):
+    r = torch.ops.aten.bitwise_left_shift.Tensor(t15, t17)
+    return r
+# case 442
+def forward(self, t16: "i16[2, 3][3, 1]", t17: "i64[3][1]"):
+    r = torch.ops.aten.bitwise_left_shift.Tensor(t16, t17)
+    return r
+# case 443
+def forward(self, t8: "i8[3][1]"):
+    r = torch.ops.aten.bitwise_left_shift.Tensor_Scalar(t8, 3)
+    return r
+# case 444
+def forward(self, t18: "i8[2, 3][3, 1]"):
+    r = torch.ops.aten.bitwise_left_shift.Tensor_Scalar(t18, 2)
+    return r
+# case 445
+def forward(self, t32: "b8[3][1]", t36: "i64[][]"):
+    r = torch.ops.aten.bitwise_right_shift.Tensor(t32, t36)
+    return r
+# case 446
+def forward(self, t18: "i8[2, 3][3, 1]", t43: "u8[3][1]"):
+    r = torch.ops.aten.bitwise_right_shift.Tensor(t18, t43)
+    return r
+# case 447
+def forward(self, t23: "i16[3][1]"):
+    r = torch.ops.aten.bitwise_right_shift.Tensor_Scalar(t23, 3)
+    return r
+# case 448
+def forward(self, t76: "b8[2, 3][3, 1]", t1: "f32[3][1]", t48: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.where.self(t76, t1, t48)
+    return r
+# case 449
+def forward(self, t77: "b8[13][1]", t3: "f32[13][1]", t49: "f32[13][1]"):
+    r = torch.ops.aten.where.self(t77, t3, t49)
+    return r
+# case 450
+def forward(self, t76: "b8[2, 3][3, 1]", t17: "i64[3][1]", t63: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.where.self(t76, t17, t63)
+    return r
+# case 451
+def forward(self, t76: "b8[2, 3][3, 1]", t12: "i32[3][1]", t55: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.where.self(t76, t12, t55)
+    return r
+# case 452
+def forward(self, t76: "b8[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.where.ScalarSelf(t76, 2, t1)
+    return r
+# case 453
+def forward(self, t77: "b8[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.where.ScalarSelf(t77, 2, t3)
+    return r
+# case 454
+def forward(self, t76: "b8[2, 3][3, 1]", t12: "i32[3][1]"):
+    r = torch.ops.aten.where.ScalarSelf(t76, 3, t12)
+    return r
+# case 455
+def forward(self, t76: "b8[2, 3][3, 1]", t6: "i16[3][1]"):
+    r = torch.ops.aten.where.ScalarSelf(t76, 3, t6)
+    return r
+# case 456
+def forward(self, t76: "b8[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.where.ScalarOther(t76, t1, 2)
+    return r
+# case 457
+def forward(self, t77: "b8[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten.where.ScalarOther(t77, t3, 2)
+    return r
+# case 458
+def forward(self, t19: "b8[3][1]", t9: "i32[][]"):
+    r = torch.ops.aten.where.ScalarOther(t19, t9, 2)
+    return r
+# case 459
+def forward(self, t78: "b8[3][1]", t36: "i64[][]"):
+    r = torch.ops.aten.where.ScalarOther(t78, t36, 0.75)
+    return r
+# case 460
+def forward(self, t76: "b8[2, 3][3, 1]"):
+    r = torch.ops.aten.where.Scalar(t76, 2, 2)
+    return r
+# case 461
+def forward(self, t77: "b8[13][1]"):
+    r = torch.ops.aten.where.Scalar(t77, 2, 2)
+    return r
+# case 462
+def forward(self, t79: "b8[3][1]"):
+    r = torch.ops.aten.where.Scalar(t79, 0.75, 0.75)
+    return r
+# case 463
+def forward(self, t79: "b8[3][1]"):
+    r = torch.ops.aten.where.Scalar(t79, 2, 2)
+    return r
+# case 464
+def forward(self, t0: "f32[2, 3][3, 1]", t78: "b8[3][1]"):
+    r = torch.ops.aten.masked_fill.Scalar(t0, t78, 2)
+    return r
+# case 465
+def forward(self, t2: "f32[13][1]", t80: "b8[13][1]"):
+    r = torch.ops.aten.masked_fill.Scalar(t2, t80, 2)
+    return r
+# case 466
+def forward(self, t35: "f64[2, 3][3, 1]", t78: "b8[3][1]"):
+    r = torch.ops.aten.masked_fill.Scalar(t35, t78, 0.75)
+    return r
+# case 467
+def forward(self, t27: "bf16[3][1]", t39: "b8[][]"):
+    r = torch.ops.aten.masked_fill.Scalar(t27, t39, 3)
+    return r
+# case 468
+def forward(self, t0: "f32[2, 3][3, 1]", t78: "b8[3][1]"):
+    r = torch.ops.aten.masked_fill_.Scalar(t0, t78, 0.75)
+    return r
+# case 469
+def forward(self, t0: "f32[2, 3][3, 1]", t78: "b8[3][1]", t81: "f32[][]"):
+    r = torch.ops.aten.masked_fill.Tensor(t0, t78, t81)
+    return r
+# case 470
+def forward(self, t2: "f32[13][1]", t80: "b8[13][1]", t82: "f32[][]"):
+    r = torch.ops.aten.masked_fill.Tensor(t2, t80, t82)
+    return r
+# case 471
+def forward(self, t35: "f64[2, 3][3, 1]", t19: "b8[3][1]", t83: "f64[][]"):
+    r = torch.ops.aten.masked_fill.Tensor(t35, t19, t83)
+    return r
+# case 472
+def forward(self, t4: "i64[3][1]", t84: "b8[][]", t85: "i64[][]"):
+    r = torch.ops.aten.masked_fill.Tensor(t4, t84, t85)
+    return r
+# case 473
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.sigmoid.default(t0)
+    return r
+# case 474
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.sigmoid.default(t2)
+    return r
+# case 475
+def forward(self, t20: "u8[3][1]"):
+    r = torch.ops.aten.sigmoid.default(t20)
+    return r
+# case 476
+def forward(self, t24: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.sigmoid.default(t24)
+    return r
+# case 477
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.sigmoid_backward.default(t0, t1)
+    return r
+# case 478
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.sigmoid_backward.default(t52, t53)
+    return r
+# case 479
+def forward(self, t35: "f64[2, 3][3, 1]", t59: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.sigmoid_backward.default(t35, t59)
+    return r
+# case 480
+def forward(self, t0: "f32[2, 3][3, 1]", t47: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.sigmoid_backward.default(t0, t47)
+    return r
+# case 481
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.tanh_backward.default(t0, t1)
+    return r
+# case 482
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.tanh_backward.default(t52, t53)
+    return r
+# case 483
+def forward(self, t40: "f32[0, 2][2, 1]", t41: "f32[0, 2][2, 1]"):
+    r = torch.ops.aten.tanh_backward.default(t40, t41)
+    return r
+# case 484
+def forward(self, t28: "bf16[2, 3][3, 1]", t46: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.tanh_backward.default(t28, t46)
+    return r
+# case 485
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.gelu.default(t0, approximate = 'none')
+    return r
+# case 486
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.gelu.default(t0, approximate = 'tanh')
+    return r
+# case 487
+def forward(self, t52: "f32[10][1]"):
+    r = torch.ops.aten.gelu.default(t52, approximate = 'none')
+    return r
+# case 488
+def forward(self, t7: "f32[3][1]"):
+    r = torch.ops.aten.gelu.default(t7, approximate = 'tanh')
+    return r
+# case 489
+def forward(self, t28: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.gelu.default(t28, approximate = 'none')
+    return r
+# case 490
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.gelu_backward.default(t0, t1, approximate = 'tanh')
+    return r
+# case 491
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.gelu_backward.default(t52, t53, approximate = 'none')
+    return r
+# case 492
+def forward(self, t35: "f64[2, 3][3, 1]", t59: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.gelu_backward.default(t35, t59, approximate = 'tanh')
+    return r
+# case 493
+def forward(self, t40: "f32[0, 2][2, 1]", t41: "f32[0, 2][2, 1]"):
+    r = torch.ops.aten.gelu_backward.default(t40, t41, approximate = 'tanh')
+    return r
+# case 494
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.silu.default(t0)
+    return r
+# case 495
+def forward(self, t52: "f32[10][1]"):
+    r = torch.ops.aten.silu.default(t52)
+    return r
+# case 496
+def forward(self, t28: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.silu.default(t28)
+    return r
+# case 497
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.silu.default(t11)
+    return r
+# case 498
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.silu_backward.default(t0, t1)
+    return r
+# case 499
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.silu_backward.default(t52, t53)
+    return r
+# case 500
+def forward(self, t28: "bf16[2, 3][3, 1]", t46: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.silu_backward.default(t28, t46)
+    return r
+# case 501
+def forward(self, t0: "f32[2, 3][3, 1]", t47: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.silu_backward.default(t0, t47)
+    return r
+# case 502
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.mish.default(t0)
+    return r
+# case 503
+def forward(self, t52: "f32[10][1]"):
+    r = torch.ops.aten.mish.default(t52)
+    return r
+# case 504
+def forward(self, t33: "f64[3][1]"):
+    r = torch.ops.aten.mish.default(t33)
+    return r
+# case 505
+def forward(self, t25: "f16[3][1]"):
+    r = torch.ops.aten.mish.default(t25)
+    return r
+# case 506
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.mish_backward.default(t0, t1)
+    return r
+# case 507
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.mish_backward.default(t52, t53)
+    return r
+# case 508
+def forward(self, t11: "f16[2, 3][3, 1]", t73: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.mish_backward.default(t11, t73)
+    return r
+# case 509
+def forward(self, t35: "f64[2, 3][3, 1]", t59: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.mish_backward.default(t35, t59)
+    return r
+# case 510
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.elu.default(t0, 1, 2, 2)
+    return r
+# case 511
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.elu.default(t0, 3, 0.75, 0.75)
+    return r
+# case 512
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.elu.default(t2, 1, 2, 2)
+    return r
+# case 513
+def forward(self, t28: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.elu.default(t28, 3, 3, 3)
+    return r
+# case 514
+def forward(self, t35: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.elu.default(t35, 3, 0.75, 0.75)
+    return r
+# case 515
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.elu_backward.default(t0, 1, 2, 2, False, t1)
+    return r
+# case 516
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.elu_backward.default(t0, 3, 0.75, 0.75, True, t1)
+    return r
+# case 517
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.elu_backward.default(t52, 1, 2, 2, False, t53)
+    return r
+# case 518
+def forward(self, t88: "f64[][]", t38: "f64[][]"):
+    r = torch.ops.aten.elu_backward.default(t88, 1, 0.75, 0.75, False, t38)
+    return r
+# case 519
+def forward(self, t35: "f64[2, 3][3, 1]", t59: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.elu_backward.default(t35, 3, 2, 2, True, t59)
+    return r
+# case 520
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.celu.default(t0, 1)
+    return r
+# case 521
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.celu.default(t0, 3)
+    return r
+# case 522
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.celu.default(t2, 1)
+    return r
+# case 523
+def forward(self, t33: "f64[3][1]"):
+    r = torch.ops.aten.celu.default(t33, 1)
+    return r
+# case 524
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.softplus.default(t0, 2, 2)
+    return r
+# case 525
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.softplus.default(t2, 2, 2)
+    return r
+# case 526
+def forward(self, t88: "f64[][]"):
+    r = torch.ops.aten.softplus.default(t88, 3, 3)
+    return r
+# case 527
+def forward(self, t33: "f64[3][1]"):
+    r = torch.ops.aten.softplus.default(t33, 0.75, 0.75)
+    return r
+# case 528
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.softplus_backward.default(t0, t1, 2, 2)
+    return r
+# case 529
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.softplus_backward.default(t52, t53, 2, 2)
+    return r
+# case 530
+def forward(self, t11: "f16[2, 3][3, 1]", t73: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.softplus_backward.default(t11, t73, 2, 2)
+    return r
+# case 531
+def forward(self, t40: "f32[0, 2][2, 1]", t41: "f32[0, 2][2, 1]"):
+    r = torch.ops.aten.softplus_backward.default(t40, t41, 2, 2)
+    return r
+# case 532
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.log_sigmoid_forward.default(t0)
+    return r
+# case 533
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.log_sigmoid_forward.default(t2)
+    return r
+# case 534
+def forward(self, t35: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.log_sigmoid_forward.default(t35)
+    return r
+# case 535
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.logit.default(t0, None)
+    return r
+# case 536
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.logit.default(t0, 0.25)
+    return r
+# case 537
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.logit.default(t2, None)
+    return r
+# case 538
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.logit.default(t11, 0.25)
+    return r
+# case 539
+def forward(self, t27: "bf16[3][1]"):
+    r = torch.ops.aten.logit.default(t27, None)
+    return r
+# case 540
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.logit_backward.default(t0, t1, None)
+    return r
+# case 541
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.logit_backward.default(t0, t1, 0.25)
+    return r
+# case 542
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.logit_backward.default(t52, t53, None)
+    return r
+# case 543
+def forward(self, t35: "f64[2, 3][3, 1]", t59: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.logit_backward.default(t35, t59, 0.25)
+    return r
+# case 544
+def forward(self, t40: "f32[0, 2][2, 1]", t41: "f32[0, 2][2, 1]"):
+    r = torch.ops.aten.logit_backward.default(t40, t41, 0.25)
+    return r
+# case 545
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.relu.default(t0)
+    return r
+# case 546
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.relu.default(t2)
+    return r
+# case 547
+def forward(self, t8: "i8[3][1]"):
+    r = torch.ops.aten.relu.default(t8)
+    return r
+# case 548
+def forward(self, t23: "i16[3][1]"):
+    r = torch.ops.aten.relu.default(t23)
+    return r
+# case 549
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.threshold.default(t0, 2, 2)
+    return r
+# case 550
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.threshold.default(t2, 2, 2)
+    return r
+# case 551
+def forward(self, t28: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.threshold.default(t28, 3, 3)
+    return r
+# case 552
+def forward(self, t8: "i8[3][1]"):
+    r = torch.ops.aten.threshold.default(t8, 0.75, 0.75)
+    return r
+# case 553
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.threshold_.default(t0, 0.75, 0.75)
+    return r
+# case 554
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.threshold_backward.default(t0, t1, 2)
+    return r
+# case 555
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.threshold_backward.default(t52, t53, 2)
+    return r
+# case 556
+def forward(self, t16: "i16[2, 3][3, 1]", t86: "i16[2, 3][3, 1]"):
+    r = torch.ops.aten.threshold_backward.default(t16, t86, 3)
+    return r
+# case 557
+def forward(self, t11: "f16[2, 3][3, 1]", t73: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.threshold_backward.default(t11, t73, 2)
+    return r
+# case 558
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.leaky_relu.default(t0, 2)
+    return r
+# case 559
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.leaky_relu.default(t2, 2)
+    return r
+# case 560
+def forward(self, t7: "f32[3][1]"):
+    r = torch.ops.aten.leaky_relu.default(t7, 2)
+    return r
+# case 561
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.leaky_relu.default(t0, 3)
+    return r
+# case 562
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.leaky_relu_backward.default(t0, t1, 2, False)
+    return r
+# case 563
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.leaky_relu_backward.default(t52, t53, 2, False)
+    return r
+# case 564
+def forward(self, t88: "f64[][]", t38: "f64[][]"):
+    r = torch.ops.aten.leaky_relu_backward.default(t88, t38, 3, False)
+    return r
+# case 565
+def forward(self, t40: "f32[0, 2][2, 1]", t41: "f32[0, 2][2, 1]"):
+    r = torch.ops.aten.leaky_relu_backward.default(t40, t41, 2, False)
+    return r
+# case 566
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten._prelu_kernel.default(t0, t1)
+    return r
+# case 567
+def forward(self, t2: "f32[13][1]", t3: "f32[13][1]"):
+    r = torch.ops.aten._prelu_kernel.default(t2, t3)
+    return r
+# case 568
+def forward(self, t88: "f64[][]", t38: "f64[][]"):
+    r = torch.ops.aten._prelu_kernel.default(t88, t38)
+    return r
+# case 569
+def forward(self, t0: "f32[2, 3][3, 1]", t47: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten._prelu_kernel.default(t0, t47)
+    return r
+# case 570
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]", t48: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten._prelu_kernel_backward.default(t0, t1, t48)
+    return r
+# case 571
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]", t54: "f32[10][1]"):
+    r = torch.ops.aten._prelu_kernel_backward.default(t52, t53, t54)
+    return r
+# case 572
+def forward(self, t35: "f64[2, 3][3, 1]", t59: "f64[2, 3][3, 1]", t55: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten._prelu_kernel_backward.default(t35, t59, t55)
+    return r
+# case 573
+def forward(self, t88: "f64[][]", t38: "f64[][]", t83: "f64[][]"):
+    r = torch.ops.aten._prelu_kernel_backward.default(t88, t38, t83)
+    return r
+# case 574
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.hardtanh.default(t0, -1, 2)
+    return r
+# case 575
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.hardtanh.default(t2, -1, 2)
+    return r
+# case 576
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.hardtanh.default(t11, -1, 2)
+    return r
+# case 577
+def forward(self, t16: "i16[2, 3][3, 1]"):
+    r = torch.ops.aten.hardtanh.default(t16, -1, 2)
+    return r
+# case 578
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.hardtanh_.default(t0, -1, 2)
+    return r
+# case 579
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.hardtanh_backward.default(t0, t1, -1, 2)
+    return r
+# case 580
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.hardtanh_backward.default(t52, t53, -1, 2)
+    return r
+# case 581
+def forward(self, t88: "f64[][]", t38: "f64[][]"):
+    r = torch.ops.aten.hardtanh_backward.default(t88, t38, -1, 2)
+    return r
+# case 582
+def forward(self, t11: "f16[2, 3][3, 1]", t73: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.hardtanh_backward.default(t11, t73, -1, 2)
+    return r
+# case 583
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.hardsigmoid.default(t0)
+    return r
+# case 584
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.hardsigmoid.default(t2)
+    return r
+# case 585
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.hardsigmoid.default(t11)
+    return r
+# case 586
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.hardsigmoid_backward.default(t0, t1)
+    return r
+# case 587
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.hardsigmoid_backward.default(t52, t53)
+    return r
+# case 588
+def forward(self, t35: "f64[2, 3][3, 1]", t59: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.hardsigmoid_backward.default(t35, t59)
+    return r
+# case 589
+def forward(self, t0: "f32[2, 3][3, 1]", t47: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.hardsigmoid_backward.default(t0, t47)
+    return r
+# case 590
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.hardswish.default(t0)
+    return r
+# case 591
+def forward(self, t52: "f32[10][1]"):
+    r = torch.ops.aten.hardswish.default(t52)
+    return r
+# case 592
+def forward(self, t11: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.hardswish.default(t11)
+    return r
+# case 593
+def forward(self, t25: "f16[3][1]"):
+    r = torch.ops.aten.hardswish.default(t25)
+    return r
+# case 594
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.hardswish_.default(t0)
+    return r
+# case 595
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.hardswish_backward.default(t0, t1)
+    return r
+# case 596
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.hardswish_backward.default(t52, t53)
+    return r
+# case 597
+def forward(self, t11: "f16[2, 3][3, 1]", t73: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.hardswish_backward.default(t11, t73)
+    return r
+# case 598
+def forward(self, t0: "f32[2, 3][3, 1]", t47: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.hardswish_backward.default(t0, t47)
+    return r
+# case 599
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.hardshrink.default(t0, 0.5)
+    return r
+# case 600
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.hardshrink.default(t0, 1)
+    return r
+# case 601
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.hardshrink.default(t2, 0.5)
+    return r
+# case 602
+def forward(self, t28: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.hardshrink.default(t28, 0.5)
+    return r
+# case 603
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.hardshrink_backward.default(t0, t1, 0.5)
+    return r
+# case 604
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.hardshrink_backward.default(t0, t1, 1)
+    return r
+# case 605
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.hardshrink_backward.default(t52, t53, 0.5)
+    return r
+# case 606
+def forward(self, t35: "f64[2, 3][3, 1]", t59: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.hardshrink_backward.default(t35, t59, 1)
+    return r
+# case 607
+def forward(self, t88: "f64[][]", t38: "f64[][]"):
+    r = torch.ops.aten.hardshrink_backward.default(t88, t38, 1)
+    return r
+# case 608
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.softshrink.default(t0, 0.5)
+    return r
+# case 609
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.softshrink.default(t0, 1)
+    return r
+# case 610
+def forward(self, t52: "f32[10][1]"):
+    r = torch.ops.aten.softshrink.default(t52, 0.5)
+    return r
+# case 611
+def forward(self, t33: "f64[3][1]"):
+    r = torch.ops.aten.softshrink.default(t33, 0.5)
+    return r
+# case 612
+def forward(self, t28: "bf16[2, 3][3, 1]"):
+    r = torch.ops.aten.softshrink.default(t28, 1)
+    return r
+# case 613
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.softshrink_backward.default(t0, t1, 0.5)
+    return r
+# case 614
+def forward(self, t0: "f32[2, 3][3, 1]", t1: "f32[3][1]"):
+    r = torch.ops.aten.softshrink_backward.default(t0, t1, 1)
+    return r
+# case 615
+def forward(self, t52: "f32[10][1]", t53: "f32[10][1]"):
+    r = torch.ops.aten.softshrink_backward.default(t52, t53, 0.5)
+    return r
+# case 616
+def forward(self, t35: "f64[2, 3][3, 1]", t59: "f64[2, 3][3, 1]"):
+    r = torch.ops.aten.softshrink_backward.default(t35, t59, 0.5)
+    return r
+# case 617
+def forward(self, t11: "f16[2, 3][3, 1]", t73: "f16[2, 3][3, 1]"):
+    r = torch.ops.aten.softshrink_backward.default(t11, t73, 1)
+    return r
+# case 618
+def forward(self, t0: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.native_dropout.default(t0, 0.0, False)
+    return r
+# case 619
+def forward(self, t2: "f32[13][1]"):
+    r = torch.ops.aten.native_dropout.default(t2, 0.0, False)
+    return r
+# case 620
+def forward(self, t27: "bf16[3][1]"):
+    r = torch.ops.aten.native_dropout.default(t27, 0.0, False)
+    return r
+# case 621
+def forward(self, t18: "i8[2, 3][3, 1]"):
+    r = torch.ops.aten.native_dropout.default(t18, 0.0, False)
+    return r
+# case 622
+def forward(self, t0: "f32[2, 3][3, 1]", t78: "b8[3][1]"):
+    r = torch.ops.aten.native_dropout_backward.default(t0, t78, 2)
+    return r
+# case 623
+def forward(self, t52: "f32[10][1]", t89: "b8[10][1]"):
+    r = torch.ops.aten.native_dropout_backward.default(t52, t89, 2)
+    return r
+# case 624
+def forward(self, t35: "f64[2, 3][3, 1]", t90: "b8[2, 3][3, 1]"):
+    r = torch.ops.aten.native_dropout_backward.default(t35, t90, 2)
+    return r
+# case 625
+def forward(self, t37: "b8[2, 3][3, 1]", t75: "b8[2, 3][3, 1]"):
+    r = torch.ops.aten.native_dropout_backward.default(t37, t75, 0.75)
+    return r
+# case 626
+def forward(self, t1: "f32[3][1]", t31: "f64[3][1]", t42: "f16[3][1]", t14: "bf16[3][1]", t17: "i64[3][1]", t12: "i32[3][1]", t6: "i16[3][1]", t29: "i8[3][1]", t43: "u8[3][1]", t19: "b8[3][1]", t81: "f32[][]", t83: "f64[][]", t91: "f16[][]", t92: "bf16[][]", t85: "i64[][]", t93: "i32[][]", t94: "i16[][]", t95: "i8[][]", t96: "u8[][]", t84: "b8[][]"):
+    r0 = torch.ops.aten.mul.Tensor(t14, t1)
+    r1 = torch.ops.aten.mul.Tensor(t14, t31)
+    r2 = torch.ops.aten.mul.Tensor(t14, t42)
+    r3 = torch.ops.aten.mul.Tensor(t14, t14)
+    r4 = torch.ops.aten.mul.Tensor(t14, t17)
+    r5 = torch.ops.aten.mul.Tensor(t14, t12)
+    r6 = torch.ops.aten.mul.Tensor(t14, t6)
+    r7 = torch.ops.aten.mul.Tensor(t14, t29)
+    r8 = torch.ops.aten.mul.Tensor(t14, t43)
+    r9 = torch.ops.aten.mul.Tensor(t14, t19)
+    r10 = torch.ops.aten.mul.Tensor(t14, t81)
+    r11 = torch.ops.aten.mul.Tensor(t14, t83)
+    r12 = torch.ops.aten.mul.Tensor(t14, t91)
+    r13 = torch.ops.aten.mul.Tensor(t14, t92)
+    r14 = torch.ops.aten.mul.Tensor(t14, t85)
+    r15 = torch.ops.aten.mul.Tensor(t14, t93)
+    r16 = torch.ops.aten.mul.Tensor(t14, t94)
+    r17 = torch.ops.aten.mul.Tensor(t14, t95)
+    r18 = torch.ops.aten.mul.Tensor(t14, t96)
+    r19 = torch.ops.aten.mul.Tensor(t14, t84)
+    r20 = torch.ops.aten.mul.Tensor(t14, True)
+    r21 = torch.ops.aten.mul.Tensor(t14, 2)
+    r22 = torch.ops.aten.mul.Tensor(t14, 0.5)
+    return (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22)
+# case 627
+def forward(self, t1: "f32[3][1]", t31: "f64[3][1]", t42: "f16[3][1]", t14: "bf16[3][1]", t17: "i64[3][1]", t12: "i32[3][1]", t6: "i16[3][1]", t29: "i8[3][1]", t43: "u8[3][1]", t19: "b8[3][1]", t81: "f32[][]", t83: "f64[][]", t91: "f16[][]", t92: "bf16[][]", t85: "i64[][]", t93: "i32[][]", t94: "i16[][]", t95: "i8[][]", t96: "u8[][]", t84: "b8[][]"):
+    r0 = torch.ops.aten.mul.Tensor(t43, t1)
+    r1 = torch.ops.aten.mul.Tensor(t43, t31)
+    r2 = torch.ops.aten.mul.Tensor(t43, t42)
+    r3 = torch.ops.aten.mul.Tensor(t43, t14)
+    r4 = torch.ops.aten.mul.Tensor(t43, t17)
+    r5 = torch.ops.aten.mul.Tensor(t43, t12)
+    r6 = torch.ops.aten.mul.Tensor(t43, t6)
+    r7 = torch.ops.aten.mul.Tensor(t43, t29)
+    r8 = torch.ops.aten.mul.Tensor(t43, t43)
+    r9 = torch.ops.aten.mul.Tensor(t43, t19)
+    r10 = torch.ops.aten.mul.Tensor(t43, t81)
+    r11 = torch.ops.aten.mul.Tensor(t43, t83)
+    r12 = torch.ops.aten.mul.Tensor(t43, t91)
+    r13 = torch.ops.aten.mul.Tensor(t43, t92)
+    r14 = torch.ops.aten.mul.Tensor(t43, t85)
+    r15 = torch.ops.aten.mul.Tensor(t43, t93)
+    r16 = torch.ops.aten.mul.Tensor(t43, t94)
+    r17 = torch.ops.aten.mul.Tensor(t43, t95)
+    r18 = torch.ops.aten.mul.Tensor(t43, t96)
+    r19 = torch.ops.aten.mul.Tensor(t43, t84)
+    r20 = torch.ops.aten.mul.Tensor(t43, True)
+    r21 = torch.ops.aten.mul.Tensor(t43, 2)
+    r22 = torch.ops.aten.mul.Tensor(t43, 0.5)
+    return (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22)
+# case 628
+def forward(self, t1: "f32[3][1]", t31: "f64[3][1]", t42: "f16[3][1]", t14: "bf16[3][1]", t17: "i64[3][1]", t12: "i32[3][1]", t6: "i16[3][1]", t29: "i8[3][1]", t43: "u8[3][1]", t19: "b8[3][1]", t81: "f32[][]", t83: "f64[][]", t91: "f16[][]", t92: "bf16[][]", t85: "i64[][]", t93: "i32[][]", t94: "i16[][]", t95: "i8[][]", t96: "u8[][]", t84: "b8[][]"):
+    r0 = torch.ops.aten.mul.Tensor(t12, t1)
+    r1 = torch.ops.aten.mul.Tensor(t12, t31)
+    r2 = torch.ops.aten.mul.Tensor(t12, t42)
+    r3 = torch.ops.aten.mul.Tensor(t12, t14)
+    r4 = torch.ops.aten.mul.Tensor(t12, t17)
+    r5 = torch.ops.aten.mul.Tensor(t12, t12)
+    r6 = torch.ops.aten.mul.Tensor(t12, t6)
+    r7 = torch.ops.aten.mul.Tensor(t12, t29)
+    r8 = torch.ops.aten.mul.Tensor(t12, t43)
+    r9 = torch.ops.aten.mul.Tensor(t12, t19)
+    r10 = torch.ops.aten.mul.Tensor(t12, t81)
+    r11 = torch.ops.aten.mul.Tensor(t12, t83)
+    r12 = torch.ops.aten.mul.Tensor(t12, t91)
+    r13 = torch.ops.aten.mul.Tensor(t12, t92)
+    r14 = torch.ops.aten.mul.Tensor(t12, t85)
+    r15 = torch.ops.aten.mul.Tensor(t12, t93)
+    r16 = torch.ops.aten.mul.Tensor(t12, t94)
+    r17 = torch.ops.aten.mul.Tensor(t12, t95)
+    r18 = torch.ops.aten.mul.Tensor(t12, t96)
+    r19 = torch.ops.aten.mul.Tensor(t12, t84)
+    r20 = torch.ops.aten.mul.Tensor(t12, True)
+    r21 = torch.ops.aten.mul.Tensor(t12, 2)
+    r22 = torch.ops.aten.mul.Tensor(t12, 0.5)
+    return (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22)
+# case 629
+def forward(self, t1: "f32[3][1]", t31: "f64[3][1]", t42: "f16[3][1]", t14: "bf16[3][1]", t17: "i64[3][1]", t12: "i32[3][1]", t6: "i16[3][1]", t29: "i8[3][1]", t43: "u8[3][1]", t19: "b8[3][1]", t81: "f32[][]", t83: "f64[][]", t91: "f16[][]", t92: "bf16[][]", t85: "i64[][]", t93: "i32[][]", t94: "i16[][]", t95: "i8[][]", t96: "u8[][]", t84: "b8[][]"):
+    r0 = torch.ops.aten.mul.Tensor(t19, t1)
+    r1 = torch.ops.aten.mul.Tensor(t19, t31)
+    r2 = torch.ops.aten.mul.Tensor(t19, t42)
+    r3 = torch.ops.aten.mul.Tensor(t19, t14)
+    r4 = torch.ops.aten.mul.Tensor(t19, t17)
+    r5 = torch.ops.aten.mul.Tensor(t19, t12)
+    r6 = torch.ops.aten.mul.Tensor(t19, t6)
+    r7 = torch.ops.aten.mul.Tensor(t19, t29)
+    r8 = torch.ops.aten.mul.Tensor(t19, t43)
+    r9 = torch.ops.aten.mul.Tensor(t19, t19)
+    r10 = torch.ops.aten.mul.Tensor(t19, t81)
+    r11 = torch.ops.aten.mul.Tensor(t19, t83)
+    r12 = torch.ops.aten.mul.Tensor(t19, t91)
+    r13 = torch.ops.aten.mul.Tensor(t19, t92)
+    r14 = torch.ops.aten.mul.Tensor(t19, t85)
+    r15 = torch.ops.aten.mul.Tensor(t19, t93)
+    r16 = torch.ops.aten.mul.Tensor(t19, t94)
+    r17 = torch.ops.aten.mul.Tensor(t19, t95)
+    r18 = torch.ops.aten.mul.Tensor(t19, t96)
+    r19 = torch.ops.aten.mul.Tensor(t19, t84)
+    r20 = torch.ops.aten.mul.Tensor(t19, True)
+    r21 = torch.ops.aten.mul.Tensor(t19, 2)
+    r22 = torch.ops.aten.mul.Tensor(t19, 0.5)
+    return (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22)
+# case 630
+def forward(self, t97: "bf16[2][1]"):
+    r = torch.ops.aten.eq.Scalar(t97, 0.1)
+    return r
+# case 631
+def forward(self, t98: "f32[4][1]", t99: "f64[4][1]"):
+    r = torch.ops.aten.fmod.Tensor(t98, t99)
+    return r
+# case 632
+def forward(self, t100: "f64[4][1]", t99: "f64[4][1]"):
+    r = torch.ops.aten.fmod.Tensor(t100, t99)
+    return r
+# case 633
+def forward(self, t101: "i64[2][1]"):
+    r = torch.ops.aten.add.Tensor(t101, 2)
+    return r
+# case 634
+def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.alias.default(t102)
+    return r
+# case 635
+def forward(self, t103: "bf16[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.alias.default(t103)
+    return r
+# case 636
+def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.detach.default(t102)
+    return r
+# case 637
+def forward(self, t104: "f64[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.detach.default(t104)
+    return r
+# case 638
+def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.lift_fresh.default(t102)
+    return r
+# case 639
+def forward(self, t105: "f16[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.lift_fresh.default(t105)
+    return r
+# case 640
+def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.squeeze.default(t102)
+    return r
+# case 641
+def forward(self, t103: "bf16[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.squeeze.default(t103)
+    return r
+# case 642
+def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.contiguous.default(t102)
+    return r
+# case 643
+def forward(self, t104: "f64[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.contiguous.default(t104)
+    return r
+# case 644
+def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sym_numel.default(t102)
+    return r
+# case 645
+def forward(self, t105: "f16[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sym_numel.default(t105)
+    return r
+# case 646
+def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sym_storage_offset.default(t102)
+    return r
+# case 647
+def forward(self, t103: "bf16[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sym_storage_offset.default(t103)
+    return r
+# case 648
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.view.default(t106, [-1, 2, 2])
+    return r
+# case 649
+def forward(self, t107: "f64[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.view.default(t107, [-1, 2, 2])
+    return r
+# case 650
+def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.view.default(t108, [0, 5])
+    return r
+# case 651
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten._unsafe_view.default(t106, [-1, 2, 2])
+    return r
+# case 652
+def forward(self, t109: "f16[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten._unsafe_view.default(t109, [-1, 2, 2])
+    return r
+# case 653
+def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten._unsafe_view.default(t108, [0, 5])
+    return r
+# case 654
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.reshape.default(t106, [-1, 2, 2])
+    return r
+# case 655
+def forward(self, t110: "bf16[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.reshape.default(t110, [-1, 2, 2])
+    return r
+# case 656
+def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.reshape.default(t108, [0, 5])
+    return r
+# case 657
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.reshape.default(t106, [4, 6])
+    return r
+# case 658
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten.view.default(t111, [1, 1])
+    return r
+# case 659
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten._reshape_alias.default(t112, [6, 4], [4, 1])
+    return r
+# case 660
+def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten._reshape_alias.default(t113, [6, 4], [4, 1])
+    return r
+# case 661
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.flatten.using_ints(t112, 1)
+    return r
+# case 662
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.flatten.using_ints(t114, 1)
+    return r
+# case 663
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.unflatten.int(t112, -1, [-1, 2])
+    return r
+# case 664
+def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.unflatten.int(t115, -1, [-1, 2])
+    return r
+# case 665
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.permute.default(t112, [-1, 0, 1])
+    return r
+# case 666
+def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.permute.default(t113, [-1, 0, 1])
+    return r
+# case 667
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten.permute.default(t111, [])
+    return r
+# case 668
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.transpose.int(t112, 0, -1)
+    return r
+# case 669
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.transpose.int(t114, 0, -1)
+    return r
+# case 670
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten.transpose.int(t111, 0, -1)
+    return r
+# case 671
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.t.default(t116)
+    return r
+# case 672
+def forward(self, t117: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.t.default(t117)
+    return r
+# case 673
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.unsqueeze.default(t116, -1)
+    return r
+# case 674
+def forward(self, t118: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.unsqueeze.default(t118, -1)
+    return r
+# case 675
+def forward(self, t119: "f32[1, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.squeeze.dim(t119, 0)
+    return r
+# case 676
+def forward(self, t120: "f16[1, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.squeeze.dim(t120, 0)
+    return r
+# case 677
+def forward(self, t121: "f32[4][1]"):
+    r = torch.ops.aten.t.default(t121)
+    return r
+# case 678
+def forward(self, t121: "f32[4][1]"):
+    r = torch.ops.aten.unsqueeze.default(t121, -1)
+    return r
+# case 679
+def forward(self, t122: "f32[1, 4][4, 1]"):
+    r = torch.ops.aten.squeeze.dim(t122, 0)
+    return r
+# case 680
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten.t.default(t111)
+    return r
+# case 681
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten.unsqueeze.default(t111, -1)
+    return r
+# case 682
+def forward(self, t123: "f32[1][1]"):
+    r = torch.ops.aten.squeeze.dim(t123, 0)
+    return r
+# case 683
+def forward(self, t124: "f32[1, 3, 1][12, 4, 1]"):
+    r = torch.ops.aten.squeeze.dims(t124, [0, 1, -1])
+    return r
+# case 684
+def forward(self, t125: "bf16[1, 3, 1][12, 4, 1]"):
+    r = torch.ops.aten.squeeze.dims(t125, [0, 1, -1])
+    return r
+# case 685
+def forward(self, t126: "f32[3, 1][4, 1]"):
+    r = torch.ops.aten.expand.default(t126, [2, -1, 3])
+    return r
+# case 686
+def forward(self, t127: "f64[3, 1][4, 1]"):
+    r = torch.ops.aten.expand.default(t127, [2, -1, 3])
+    return r
+# case 687
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten.expand.default(t111, [0, 2])
+    return r
+# case 688
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.prims.broadcast_in_dim.default(t116, [3, 2, 4], [0, 2])
+    return r
+# case 689
+def forward(self, t128: "f16[3, 4][4, 1]"):
+    r = torch.ops.prims.broadcast_in_dim.default(t128, [3, 2, 4], [0, 2])
+    return r
+# case 690
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.slice.Tensor(t116, -1, 1, 9223372036854775807, 2)
+    return r
+# case 691
+def forward(self, t129: "f32[3, 2][2, 1]"):
+    r = torch.ops.aten.slice_backward.default(t129, [3, 4], -1, 1, 9223372036854775807, 2)
+    return r
+# case 692
+def forward(self, t117: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.slice.Tensor(t117, -1, 1, 9223372036854775807, 2)
+    return r
+# case 693
+def forward(self, t130: "bf16[3, 2][2, 1]"):
+    r = torch.ops.aten.slice_backward.default(t130, [3, 4], -1, 1, 9223372036854775807, 2)
+    return r
+# case 694
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.slice.Tensor(t116, -1, -3, -1, 1)
+    return r
+# case 695
+def forward(self, t129: "f32[3, 2][2, 1]"):
+    r = torch.ops.aten.slice_backward.default(t129, [3, 4], -1, -3, -1, 1)
+    return r
+# case 696
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.slice.Tensor(t116, -1, 3, 1, 1)
+    return r
+# case 697
+def forward(self, t131: "f32[3, 0][1, 1]"):
+    r = torch.ops.aten.slice_backward.default(t131, [3, 4], -1, 3, 1, 1)
+    return r
+# case 698
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.slice.Tensor(t116, -1, None, None, 9)
+    return r
+# case 699
+def forward(self, t132: "f32[3, 1][1, 1]"):
+    r = torch.ops.aten.slice_backward.default(t132, [3, 4], -1, 0, 9223372036854775807, 9)
+    return r
+# case 700
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.slice.Tensor(t116, -1, -9, 9, 3)
+    return r
+# case 701
+def forward(self, t129: "f32[3, 2][2, 1]"):
+    r = torch.ops.aten.slice_backward.default(t129, [3, 4], -1, -9, 9, 3)
+    return r
+# case 702
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.select.int(t112, -2, -1)
+    return r
+# case 703
+def forward(self, t133: "f32[2, 4][4, 1]"):
+    r = torch.ops.aten.select_backward.default(t133, [2, 3, 4], -2, -1)
+    return r
+# case 704
+def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.select.int(t113, -2, -1)
+    return r
+# case 705
+def forward(self, t134: "f64[2, 4][4, 1]"):
+    r = torch.ops.aten.select_backward.default(t134, [2, 3, 4], -2, -1)
+    return r
+# case 706
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.narrow.default(t112, 2, -3, 2)
+    return r
+# case 707
+def forward(self, t135: "f32[2, 3, 2][6, 2, 1]"):
+    r = torch.ops.aten.slice_backward.default(t135, [2, 3, 4], 2, 1, 3, 1)
+    return r
+# case 708
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.narrow.default(t114, 2, -3, 2)
+    return r
+# case 709
+def forward(self, t136: "f16[2, 3, 2][6, 2, 1]"):
+    r = torch.ops.aten.slice_backward.default(t136, [2, 3, 4], 2, 1, 3, 1)
+    return r
+# case 710
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.split.Tensor(t116, 3, -1)
+    return r
+# case 711
+def forward(self, t117: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.split.Tensor(t117, 3, -1)
+    return r
+# case 712
+def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.split.Tensor(t108, 2, 1)
+    return r
+# case 713
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.unsafe_split.Tensor(t116, 2)
+    return r
+# case 714
+def forward(self, t118: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.unsafe_split.Tensor(t118, 2)
+    return r
+# case 715
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.split_with_sizes.default(t116, [1, 0, 3], 1)
+    return r
+# case 716
+def forward(self, t128: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.split_with_sizes.default(t128, [1, 0, 3], 1)
+    return r
+# case 717
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.chunk.default(t116, 3, 1)
+    return r
+# case 718
+def forward(self, t117: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.chunk.default(t117, 3, 1)
+    return r
+# case 719
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.unbind.int(t116, 1)
+    return r
+# case 720
+def forward(self, t118: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.unbind.int(t118, 1)
+    return r
+# case 721
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.diagonal.default(t112, 1, 2, 1)
+    return r
+# case 722
+def forward(self, t137: "f32[2, 2][2, 1]"):
+    r = torch.ops.aten.diagonal_backward.default(t137, [2, 3, 4], 1, 2, 1)
+    return r
+# case 723
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.diagonal.default(t114, 1, 2, 1)
+    return r
+# case 724
+def forward(self, t138: "f16[2, 2][2, 1]"):
+    r = torch.ops.aten.diagonal_backward.default(t138, [2, 3, 4], 1, 2, 1)
+    return r
+# case 725
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.diagonal.default(t112, -1, 2, 1)
+    return r
+# case 726
+def forward(self, t139: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.diagonal_backward.default(t139, [2, 3, 4], -1, 2, 1)
+    return r
+# case 727
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.diagonal.default(t112, 7, 2, 1)
+    return r
+# case 728
+def forward(self, t140: "f32[2, 0][1, 1]"):
+    r = torch.ops.aten.diagonal_backward.default(t140, [2, 3, 4], 7, 2, 1)
+    return r
+# case 729
+def forward(self, t141: "f32[2, 7][7, 1]"):
+    r = torch.ops.aten.unfold.default(t141, 1, 3, 2)
+    return r
+# case 730
+def forward(self, t142: "f32[2, 3, 3][9, 3, 1]"):
+    r = torch.ops.aten.unfold_backward.default(t142, [2, 7], 1, 3, 2)
+    return r
+# case 731
+def forward(self, t143: "bf16[2, 7][7, 1]"):
+    r = torch.ops.aten.unfold.default(t143, 1, 3, 2)
+    return r
+# case 732
+def forward(self, t144: "bf16[2, 3, 3][9, 3, 1]"):
+    r = torch.ops.aten.unfold_backward.default(t144, [2, 7], 1, 3, 2)
+    return r
+# case 733
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten.unfold.default(t111, 0, 1, 1)
+    return r
+# case 734
+def forward(self, t145: "f32[1][1]"):
+    r = torch.ops.aten.unfold_backward.default(t145, [], 0, 1, 1)
+    return r
+# case 735
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.as_strided.default(t106, [3, 2], [2, 3], 1)
+    return r
+# case 736
+def forward(self, t107: "f64[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.as_strided.default(t107, [3, 2], [2, 3], 1)
+    return r
+# case 737
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.sym_size.int(t112, -1)
+    return r
+# case 738
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.sym_size.int(t114, -1)
+    return r
+# case 739
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sym_stride.int(t106, 2)
+    return r
+# case 740
+def forward(self, t110: "bf16[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sym_stride.int(t110, 2)
+    return r
+# case 741
+def forward(self):
+    r = torch.ops.aten.zeros.default([2, 3], dtype = torch.int16, layout = torch.strided, device = device(type='cpu'), pin_memory = False)
+    return r
+# case 742
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.zeros_like.default(t106, dtype = torch.bool, memory_format = torch.preserve_format)
+    return r
+# case 743
+def forward(self, t109: "f16[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.zeros_like.default(t109, dtype = torch.bool, memory_format = torch.preserve_format)
+    return r
+# case 744
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.new_zeros.default(t146, [2])
+    return r
+# case 745
+def forward(self):
+    r = torch.ops.aten.ones.default([2, 3], dtype = torch.int16, layout = torch.strided, device = device(type='cpu'), pin_memory = False)
+    return r
+# case 746
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.ones_like.default(t106, dtype = torch.bool, memory_format = torch.preserve_format)
+    return r
+# case 747
+def forward(self, t109: "f16[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.ones_like.default(t109, dtype = torch.bool, memory_format = torch.preserve_format)
+    return r
+# case 748
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.new_ones.default(t146, [2])
+    return r
+# case 749
+def forward(self):
+    r = torch.ops.aten.full.default([2], 1.5)
+    return r
+# case 750
+def forward(self):
+    r = torch.ops.aten.scalar_tensor.default(1.5)
+    return r
+# case 751
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.full_like.default(t146, 1.5)
+    return r
+# case 752
+def forward(self):
+    r = torch.ops.aten.full.default([2], -3)
+    return r
+# case 753
+def forward(self):
+    r = torch.ops.aten.scalar_tensor.default(-3)
+    return r
+# case 754
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.full_like.default(t146, -3)
+    return r
+# case 755
+def forward(self):
+    r = torch.ops.aten.full.default([2], True)
+    return r
+# case 756
+def forward(self):
+    r = torch.ops.aten.scalar_tensor.default(True)
+    return r
+# case 757
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.full_like.default(t146, True)
+    return r
+# case 758
+def forward(self):
+    r = torch.ops.aten.full.default([], -inf, dtype = torch.bfloat16)
+    return r
+# case 759
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.new_full.default(t112, [0, 2], 2)
+    return r
+# case 760
+def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.new_full.default(t113, [0, 2], 2)
+    return r
+# case 761
+def forward(self, t147: "f32[2, 3][1, 2]"):
+    e = torch.ops.aten.empty.memory_format([2, 3])
+    r = e.copy_(t147)
+    s = torch.ops.aten.sym_stride.int(e, 0)
+    return (r, s)
+# case 762
+def forward(self, t147: "f32[2, 3][1, 2]"):
+    e = torch.ops.aten.empty_strided.default([2, 3], [1, 4])
+    r = e.copy_(t147)
+    s = torch.ops.aten.sym_stride.int(e, 0)
+    return (r, s)
+# case 763
+def forward(self, t147: "f32[2, 3][1, 2]"):
+    e = torch.ops.aten.empty_permuted.default([2, 3], [1, 0])
+    r = e.copy_(t147)
+    s = torch.ops.aten.sym_stride.int(e, 0)
+    return (r, s)
+# case 764
+def forward(self, t147: "f32[2, 3][1, 2]"):
+    e = torch.ops.aten.empty_like.default(t147)
+    r = e.copy_(t147)
+    s = torch.ops.aten.sym_stride.int(e, 0)
+    return (r, s)
+# case 765
+def forward(self, t147: "f32[2, 3][1, 2]"):
+    e = torch.ops.aten.new_empty.default(t147, [2, 3])
+    r = e.copy_(t147)
+    s = torch.ops.aten.sym_stride.int(e, 0)
+    return (r, s)
+# case 766
+def forward(self, t147: "f32[2, 3][1, 2]"):
+    e = torch.ops.aten.new_empty_strided.default(t147, [2, 3], [1, 2])
+    r = e.copy_(t147)
+    s = torch.ops.aten.sym_stride.int(e, 0)
+    return (r, s)
+# case 767
+def forward(self):
+    r = torch.ops.aten.arange.default(4)
+    return r
+# case 768
+def forward(self):
+    r = torch.ops.aten.arange.start(0.5, 3)
+    return r
+# case 769
+def forward(self):
+    r = torch.ops.aten.arange.start_step(7, -2, -3, dtype = torch.float16)
+    return r
+# case 770
+def forward(self):
+    r = torch.ops.aten.arange.start_step(0, 1, 0.3)
+    return r
+# case 771
+def forward(self):
+    r = torch.ops.prims.iota.default(4, start = 3, step = -2, dtype = torch.int32, device = device(type='cpu'), requires_grad = False)
+    return r
+# case 772
+def forward(self):
+    r = torch.ops.aten.linspace.default(-1, 2, 5)
+    return r
+# case 773
+def forward(self):
+    r = torch.ops.aten.eye.default(2)
+    return r
+# case 774
+def forward(self):
+    r = torch.ops.aten.eye.m(2, 3, dtype = torch.int64)
+    return r
+# case 775
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.clone.default(t106, memory_format = torch.contiguous_format)
+    return r
+# case 776
+def forward(self, t110: "bf16[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.clone.default(t110, memory_format = torch.contiguous_format)
+    return r
+# case 777
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.lift_fresh_copy.default(t146)
+    return r
+# case 778
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.prims.inductor_force_stride_order.default(t116, [1, 3])
+    return r
+# case 779
+def forward(self, t128: "f16[3, 4][4, 1]"):
+    r = torch.ops.prims.inductor_force_stride_order.default(t128, [1, 3])
+    return r
+# case 780
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.prims.device_put.default(t116, device(type='cpu'))
+    return r
+# case 781
+def forward(self, t117: "bf16[3, 4][4, 1]"):
+    r = torch.ops.prims.device_put.default(t117, device(type='cpu'))
+    return r
+# case 782
+def forward(self, t148: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten._to_copy.default(t148, dtype = torch.bfloat16)
+    return r
+# case 783
+def forward(self, t149: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten._to_copy.default(t149, dtype = torch.bfloat16)
+    return r
+# case 784
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.prims.convert_element_type.default(t146, torch.bfloat16)
+    return r
+# case 785
+def forward(self, t148: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten._to_copy.default(t148, dtype = torch.float16)
+    return r
+# case 786
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.prims.convert_element_type.default(t146, torch.float16)
+    return r
+# case 787
+def forward(self, t148: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten._to_copy.default(t148, dtype = torch.int8)
+    return r
+# case 788
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.prims.convert_element_type.default(t146, torch.int8)
+    return r
+# case 789
+def forward(self, t148: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten._to_copy.default(t148, dtype = torch.bool)
+    return r
+# case 790
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.prims.convert_element_type.default(t146, torch.bool)
+    return r
+# case 791
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.to.dtype(t146, torch.float64)
+    return r
+# case 792
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]", t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.copy.default(t106, t146)
+    return r
+# case 793
+def forward(self, t107: "f64[2, 3, 4][3, 1, 6]", t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.copy.default(t107, t146)
+    return r
+# case 794
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]", t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.copy_.default(t106, t146)
+    return r
+# case 795
+def forward(self, t109: "f16[2, 3, 4][3, 1, 6]", t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.copy_.default(t109, t146)
+    return r
+# case 796
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.fill.Scalar(t146, 2.7)
+    return r
+# case 797
+def forward(self, t116: "f32[3, 4][4, 1]", t111: "f32[][]"):
+    r = torch.ops.aten.fill_.Tensor(t116, t111)
+    return r
+# case 798
+def forward(self, t118: "f64[3, 4][4, 1]", t150: "f64[][]"):
+    r = torch.ops.aten.fill_.Tensor(t118, t150)
+    return r
+# case 799
+def forward(self, t116: "f32[3, 4][4, 1]", t111: "f32[][]"):
+    r = torch.ops.aten.fill.Tensor(t116, t111)
+    return r
+# case 800
+def forward(self, t128: "f16[3, 4][4, 1]", t151: "f16[][]"):
+    r = torch.ops.aten.fill.Tensor(t128, t151)
+    return r
+# case 801
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.zero.default(t116)
+    return r
+# case 802
+def forward(self, t117: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.zero.default(t117)
+    return r
+# case 803
+def forward(self, t116: "f32[3, 4][4, 1]", t152: "i32[3, 2][4, 1]", t153: "f32[0][1]", t154: "b8[3, 0][4, 1]"):
+    r = torch.ops.aten.cat.default([t116, t152, t153, t154], -1)
+    return r
+# case 804
+def forward(self, t118: "f64[3, 4][4, 1]", t152: "i32[3, 2][4, 1]", t155: "f64[0][1]", t154: "b8[3, 0][1, 1]"):
+    r = torch.ops.aten.cat.default([t118, t152, t155, t154], -1)
+    return r
+# case 805
+def forward(self, t153: "f32[0][1]", t156: "f32[0][1]"):
+    r = torch.ops.aten.cat.default([t153, t156])
+    return r
+# case 806
+def forward(self, t116: "f32[3, 4][4, 1]", t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.stack.default([t116, t146], -1)
+    return r
+# case 807
+def forward(self, t128: "f16[3, 4][4, 1]", t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.stack.default([t128, t146], -1)
+    return r
+# case 808
+def forward(self, t111: "f32[][]", t157: "f32[][]"):
+    r = torch.ops.aten.stack.default([t111, t157])
+    return r
+# case 809
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.flip.default(t112, [0, -1])
+    return r
+# case 810
+def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.flip.default(t115, [0, -1])
+    return r
+# case 811
+def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.flip.default(t108, [1])
+    return r
+# case 812
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.prims.rev.default(t116, [1])
+    return r
+# case 813
+def forward(self, t118: "f64[3, 4][4, 1]"):
+    r = torch.ops.prims.rev.default(t118, [1])
+    return r
+# case 814
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.roll.default(t116, [-5, 1], [1, 0])
+    return r
+# case 815
+def forward(self, t128: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.roll.default(t128, [-5, 1], [1, 0])
+    return r
+# case 816
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.roll.default(t116, [2])
+    return r
+# case 817
+def forward(self, t158: "f32[2, 2][4, 1]"):
+    r = torch.ops.aten.repeat.default(t158, [2, 1, 3])
+    return r
+# case 818
+def forward(self, t159: "bf16[2, 2][4, 1]"):
+    r = torch.ops.aten.repeat.default(t159, [2, 1, 3])
+    return r
+# case 819
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.tril.default(t112, 0)
+    return r
+# case 820
+def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.tril.default(t113, 0)
+    return r
+# case 821
+def forward(self, t160: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.triu.default(t160, 0)
+    return r
+# case 822
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.tril.default(t112, -1)
+    return r
+# case 823
+def forward(self, t160: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.triu.default(t160, -1)
+    return r
+# case 824
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.tril.default(t112, 2)
+    return r
+# case 825
+def forward(self, t160: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.triu.default(t160, 2)
+    return r
+# case 826
+def forward(self, t161: "f32[1, 8, 1, 2][16, 2, 2, 1]"):
+    r = torch.ops.aten.pixel_shuffle.default(t161, 2)
+    return r
+# case 827
+def forward(self, t162: "bf16[1, 8, 1, 2][16, 2, 2, 1]"):
+    r = torch.ops.aten.pixel_shuffle.default(t162, 2)
+    return r
+# case 828
+def forward(self, t163: "f32[2, 2, 4][8, 4, 1]"):
+    r = torch.ops.aten.pixel_unshuffle.default(t163, 2)
+    return r
+# case 829
+def forward(self, t164: "f64[2, 2, 4][8, 4, 1]"):
+    r = torch.ops.aten.pixel_unshuffle.default(t164, 2)
+    return r
+# case 830
+def forward(self, t116: "f32[3, 4][4, 1]", t165: "f32[3, 2][2, 1]"):
+    r = torch.ops.aten.slice_scatter.default(t116, t165, 1, 1, None, 2)
+    return r
+# case 831
+def forward(self, t128: "f16[3, 4][4, 1]", t166: "f16[3, 2][2, 1]"):
+    r = torch.ops.aten.slice_scatter.default(t128, t166, 1, 1, None, 2)
+    return r
+# case 832
+def forward(self, t116: "f32[3, 4][4, 1]", t167: "f32[3][1]"):
+    r = torch.ops.aten.select_scatter.default(t116, t167, -1, -2)
+    return r
+# case 833
+def forward(self, t117: "bf16[3, 4][4, 1]", t168: "bf16[3][1]"):
+    r = torch.ops.aten.select_scatter.default(t117, t168, -1, -2)
+    return r
+# case 834
+def forward(self, t116: "f32[3, 4][4, 1]", t169: "f32[2][1]"):
+    r = torch.ops.aten.diagonal_scatter.default(t116, t169, 2)
+    return r
+# case 835
+def forward(self, t118: "f64[3, 4][4, 1]", t170: "f64[2][1]"):
+    r = torch.ops.aten.diagonal_scatter.default(t118, t170, 2)
+    return r
+# case 836
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]", t171: "f32[2, 2][2, 1]"):
+    r = torch.ops.aten.as_strided_scatter.default(t106, t171, [2, 2], [7, 2], 3)
+    return r
+# case 837
+def forward(self, t109: "f16[2, 3, 4][3, 1, 6]", t172: "f16[2, 2][2, 1]"):
+    r = torch.ops.aten.as_strided_scatter.default(t109, t172, [2, 2], [7, 2], 3)
+    return r
+# case 838
+def forward(self, t158: "f32[2, 2][4, 1]"):
+    r = torch.ops.aten.diag_embed.default(t158, -1, 2, 0)
+    return r
+# case 839
+def forward(self, t159: "bf16[2, 2][4, 1]"):
+    r = torch.ops.aten.diag_embed.default(t159, -1, 2, 0)
+    return r
+# case 840
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.constant_pad_nd.default(t116, [1, -2, 0, 2], 1.5)
+    return r
+# case 841
+def forward(self, t118: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.constant_pad_nd.default(t118, [1, -2, 0, 2], 1.5)
+    return r
+# case 842
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.constant_pad_nd.default(t146, [-4, 1])
+    return r
+# case 843
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.reflection_pad1d.default(t116, [2, 1])
+    return r
+# case 844
+def forward(self, t173: "f32[3, 7][7, 1]", t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.reflection_pad1d_backward.default(t173, t116, [2, 1])
+    return r
+# case 845
+def forward(self, t128: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.reflection_pad1d.default(t128, [2, 1])
+    return r
+# case 846
+def forward(self, t174: "f16[3, 7][7, 1]", t128: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.reflection_pad1d_backward.default(t174, t128, [2, 1])
+    return r
+# case 847
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.reflection_pad2d.default(t112, [1, -1, 0, 2])
+    return r
+# case 848
+def forward(self, t175: "f32[2, 5, 4][20, 4, 1]", t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.reflection_pad2d_backward.default(t175, t112, [1, -1, 0, 2])
+    return r
+# case 849
+def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.reflection_pad2d.default(t115, [1, -1, 0, 2])
+    return r
+# case 850
+def forward(self, t176: "bf16[2, 5, 4][20, 4, 1]", t115: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.reflection_pad2d_backward.default(t176, t115, [1, -1, 0, 2])
+    return r
+# case 851
+def forward(self, t177: "f32[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.reflection_pad3d.default(t177, [1, 0, 0, 1, 1, 1])
+    return r
+# case 852
+def forward(self, t178: "f32[1, 4, 3, 3][36, 9, 3, 1]", t177: "f32[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.reflection_pad3d_backward.default(t178, t177, [1, 0, 0, 1, 1, 1])
+    return r
+# case 853
+def forward(self, t179: "f64[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.reflection_pad3d.default(t179, [1, 0, 0, 1, 1, 1])
+    return r
+# case 854
+def forward(self, t180: "f64[1, 4, 3, 3][36, 9, 3, 1]", t179: "f64[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.reflection_pad3d_backward.default(t180, t179, [1, 0, 0, 1, 1, 1])
+    return r
+# case 855
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.replication_pad1d.default(t116, [2, 1])
+    return r
+# case 856
+def forward(self, t173: "f32[3, 7][7, 1]", t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.replication_pad1d_backward.default(t173, t116, [2, 1])
+    return r
+# case 857
+def forward(self, t128: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.replication_pad1d.default(t128, [2, 1])
+    return r
+# case 858
+def forward(self, t174: "f16[3, 7][7, 1]", t128: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.replication_pad1d_backward.default(t174, t128, [2, 1])
+    return r
+# case 859
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.replication_pad2d.default(t112, [1, -1, 0, 2])
+    return r
+# case 860
+def forward(self, t175: "f32[2, 5, 4][20, 4, 1]", t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.replication_pad2d_backward.default(t175, t112, [1, -1, 0, 2])
+    return r
+# case 861
+def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.replication_pad2d.default(t115, [1, -1, 0, 2])
+    return r
+# case 862
+def forward(self, t176: "bf16[2, 5, 4][20, 4, 1]", t115: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.replication_pad2d_backward.default(t176, t115, [1, -1, 0, 2])
+    return r
+# case 863
+def forward(self, t177: "f32[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.replication_pad3d.default(t177, [1, 0, 0, 1, 1, 1])
+    return r
+# case 864
+def forward(self, t178: "f32[1, 4, 3, 3][36, 9, 3, 1]", t177: "f32[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.replication_pad3d_backward.default(t178, t177, [1, 0, 0, 1, 1, 1])
+    return r
+# case 865
+def forward(self, t179: "f64[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.replication_pad3d.default(t179, [1, 0, 0, 1, 1, 1])
+    return r
+# case 866
+def forward(self, t180: "f64[1, 4, 3, 3][36, 9, 3, 1]", t179: "f64[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.replication_pad3d_backward.default(t180, t179, [1, 0, 0, 1, 1, 1])
+    return r
+# case 867
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]"):
+    r = torch.ops.aten.index.Tensor(t112, [t181])
+    return r
+# case 868
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]"):
+    r = torch.ops.aten.index.Tensor(t114, [t181])
+    return r
+# case 869
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]", t182: "f32[1][1]"):
+    r = torch.ops.aten.index_put.default(t112, [t181], t182, True)
+    return r
+# case 870
+def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]", t183: "bf16[1][1]"):
+    r = torch.ops.aten.index_put.default(t115, [t181], t183, True)
+    return r
+# case 871
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]", t184: "i32[3][1]"):
+    r = torch.ops.aten.index.Tensor(t112, [None, t181, t184])
+    return r
+# case 872
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]", t184: "i32[3][1]", t182: "f32[1][1]"):
+    r = torch.ops.aten.index_put.default(t112, [None, t181, t184], t182, True)
+    return r
+# case 873
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]", t184: "i32[3][1]"):
+    r = torch.ops.aten.index.Tensor(t112, [t181, None, t184])
+    return r
+# case 874
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]", t184: "i32[3][1]", t182: "f32[1][1]"):
+    r = torch.ops.aten.index_put.default(t112, [t181, None, t184], t182, True)
+    return r
+# case 875
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t185: "i64[0, 1][1, 1]"):
+    r = torch.ops.aten.index.Tensor(t112, [None, t185])
+    return r
+# case 876
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t185: "i64[0, 1][1, 1]", t182: "f32[1][1]"):
+    r = torch.ops.aten.index_put.default(t112, [None, t185], t182, True)
+    return r
+# case 877
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t184: "i32[3][1]"):
+    r = torch.ops.aten._unsafe_index.Tensor(t112, [None, None, t184])
+    return r
+# case 878
+def forward(self, t113: "f64[2, 3, 4][12, 4, 1]", t184: "i32[3][1]"):
+    r = torch.ops.aten._unsafe_index.Tensor(t113, [None, None, t184])
+    return r
+# case 879
+def forward(self, t116: "f32[3, 4][4, 1]", t186: "i64[1, 1][1, 1]", t187: "i32[2][1]", t188: "f32[1, 2][2, 1]"):
+    r = torch.ops.aten.index_put_.default(t116, [t186, t187], t188)
+    return r
+# case 880
+def forward(self, t128: "f16[3, 4][4, 1]", t186: "i64[1, 1][1, 1]", t187: "i32[2][1]", t189: "f16[1, 2][2, 1]"):
+    r = torch.ops.aten.index_put_.default(t128, [t186, t187], t189)
+    return r
+# case 881
+def forward(self, t116: "f32[3, 4][4, 1]", t160: "b8[3, 4][4, 1]", t111: "f32[][]"):
+    r = torch.ops.aten.index_put.default(t116, [t160], t111)
+    return r
+# case 882
+def forward(self, t116: "f32[3, 4][4, 1]", t32: "b8[3][4]", t190: "f32[4][1]"):
+    r = torch.ops.aten.index_put.default(t116, [t32], t190, True)
+    return r
+# case 883
+def forward(self, t146: "i32[3, 4][4, 1]", t184: "i32[3][1]", t191: "i32[3, 3][4, 1]"):
+    r = torch.ops.aten._unsafe_index_put.default(t146, [None, t184], t191, True)
+    return r
+# case 884
+def forward(self, t116: "f32[3, 4][4, 1]", t181: "i64[2, 1][1, 1]", t190: "f32[4][1]"):
+    r = torch.ops.aten._index_put_impl.default(t116, [t181], t190, True, True)
+    return r
+# case 885
+def forward(self, t118: "f64[3, 4][4, 1]", t181: "i64[2, 1][1, 1]", t192: "f64[4][1]"):
+    r = torch.ops.aten._index_put_impl.default(t118, [t181], t192, True, True)
+    return r
+# case 886
+def forward(self, t116: "f32[3, 4][4, 1]", t193: "b8[4, 1][1, 1]", t194: "i64[4][1]"):
+    r = torch.ops.aten._unsafe_masked_index.default(t116, t193, [t194], 7)
+    return r
+# case 887
+def forward(self, t128: "f16[3, 4][4, 1]", t193: "b8[4, 1][1, 1]", t194: "i64[4][1]"):
+    r = torch.ops.aten._unsafe_masked_index.default(t128, t193, [t194], 7)
+    return r
+# case 888
+def forward(self, t116: "f32[3, 4][4, 1]", t193: "b8[4, 1][1, 1]", t194: "i64[4][1]", t195: "f32[4, 4][4, 1]"):
+    r = torch.ops.aten._unsafe_masked_index_put_accumulate.default(t116, t193, [t194], t195)
+    return r
+# case 889
+def forward(self, t117: "bf16[3, 4][4, 1]", t193: "b8[4, 1][1, 1]", t194: "i64[4][1]", t196: "bf16[4, 4][4, 1]"):
+    r = torch.ops.aten._unsafe_masked_index_put_accumulate.default(t117, t193, [t194], t196)
+    return r
+# case 890
+def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]"):
+    r = torch.ops.aten.gather.default(t116, -1, t197)
+    return r
+# case 891
+def forward(self, t118: "f64[3, 4][4, 1]", t197: "i64[2, 5][5, 1]"):
+    r = torch.ops.aten.gather.default(t118, -1, t197)
+    return r
+# case 892
+def forward(self, t111: "f32[][]", t198: "i64[2][1]"):
+    r = torch.ops.aten.gather.default(t111, 0, t198)
+    return r
+# case 893
+def forward(self, t116: "f32[3, 4][4, 1]", t199: "i64[2, 2][2, 1]", t200: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter.src(t116, 1, t199, t200)
+    return r
+# case 894
+def forward(self, t128: "f16[3, 4][4, 1]", t199: "i64[2, 2][2, 1]", t201: "f16[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter.src(t128, 1, t199, t201)
+    return r
+# case 895
+def forward(self, t146: "i32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]"):
+    r = torch.ops.aten.scatter.value(t146, 1, t197, 9)
+    return r
+# case 896
+def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_add.default(t116, 1, t197, t200)
+    return r
+# case 897
+def forward(self, t118: "f64[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t202: "f64[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_add.default(t118, 1, t197, t202)
+    return r
+# case 898
+def forward(self, t111: "f32[][]", t203: "i64[][]", t157: "f32[][]"):
+    r = torch.ops.aten.scatter_add.default(t111, 0, t203, t157)
+    return r
+# case 899
+def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter.reduce(t116, 1, t197, t200, reduce = 'multiply')
+    return r
+# case 900
+def forward(self, t128: "f16[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t201: "f16[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter.reduce(t128, 1, t197, t201, reduce = 'multiply')
+    return r
+# case 901
+def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]"):
+    r = torch.ops.aten.scatter.value_reduce(t116, 1, t197, 2, reduce = 'add')
+    return r
+# case 902
+def forward(self, t117: "bf16[3, 4][4, 1]", t197: "i64[2, 5][5, 1]"):
+    r = torch.ops.aten.scatter.value_reduce(t117, 1, t197, 2, reduce = 'add')
+    return r
+# case 903
+def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_reduce.two(t116, 1, t197, t200, 'sum', include_self = False)
+    return r
+# case 904
+def forward(self, t118: "f64[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t202: "f64[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_reduce.two(t118, 1, t197, t202, 'sum', include_self = False)
+    return r
+# case 905
+def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_reduce.two(t116, 1, t197, t200, 'prod', include_self = True)
+    return r
+# case 906
+def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_reduce.two(t116, 1, t197, t200, 'mean', include_self = False)
+    return r
+# case 907
+def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_reduce.two(t116, 1, t197, t200, 'amax', include_self = True)
+    return r
+# case 908
+def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_reduce.two(t116, 1, t197, t200, 'amin', include_self = False)
+    return r
+# case 909
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t184: "i32[3][1]"):
+    r = torch.ops.aten.index_select.default(t112, -1, t184)
+    return r
+# case 910
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]", t184: "i32[3][1]"):
+    r = torch.ops.aten.index_select.default(t114, -1, t184)
+    return r
+# case 911
+def forward(self, t116: "f32[3, 4][4, 1]", t184: "i32[3][1]", t204: "f32[3, 3][6, 1]"):
+    r = torch.ops.aten.index_add.default(t116, 1, t184, t204, alpha = 2)
+    return r
+# case 912
+def forward(self, t117: "bf16[3, 4][4, 1]", t184: "i32[3][1]", t205: "bf16[3, 3][6, 1]"):
+    r = torch.ops.aten.index_add.default(t117, 1, t184, t205, alpha = 2)
+    return r
+# case 913
+def forward(self, t116: "f32[3, 4][4, 1]", t206: "i64[2][1]", t207: "f32[3, 2][6, 1]"):
+    r = torch.ops.aten.index_copy.default(t116, 1, t206, t207)
+    return r
+# case 914
+def forward(self, t118: "f64[3, 4][4, 1]", t206: "i64[2][1]", t208: "f64[3, 2][6, 1]"):
+    r = torch.ops.aten.index_copy.default(t118, 1, t206, t208)
+    return r
+# case 915
+def forward(self, t116: "f32[3, 4][4, 1]", t209: "i64[2][1]"):
+    r = torch.ops.aten.index_fill.int_Scalar(t116, 0, t209, 5)
+    return r
+# case 916
+def forward(self, t128: "f16[3, 4][4, 1]", t209: "i64[2][1]"):
+    r = torch.ops.aten.index_fill.int_Scalar(t128, 0, t209, 5)
+    return r
+# case 917
+def forward(self, t116: "f32[3, 4][4, 1]", t210: "i64[][]", t111: "f32[][]"):
+    r = torch.ops.aten.index_fill.int_Tensor(t116, 1, t210, t111)
+    return r
+# case 918
+def forward(self, t117: "bf16[3, 4][4, 1]", t210: "i64[][]", t211: "bf16[][]"):
+    r = torch.ops.aten.index_fill.int_Tensor(t117, 1, t210, t211)
+    return r
+# case 919
+def forward(self, t116: "f32[3, 4][4, 1]", t212: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding.default(t116, t212)
+    return r
+# case 920
+def forward(self, t213: "f32[2, 3, 4][12, 4, 1]", t212: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding_dense_backward.default(t213, t212, 3, -1, False)
+    return r
+# case 921
+def forward(self, t118: "f64[3, 4][4, 1]", t212: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding.default(t118, t212)
+    return r
+# case 922
+def forward(self, t214: "f64[2, 3, 4][12, 4, 1]", t212: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding_dense_backward.default(t214, t212, 3, -1, False)
+    return r
+# case 923
+def forward(self, t116: "f32[3, 4][4, 1]", t212: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding.default(t116, t212, 1)
+    return r
+# case 924
+def forward(self, t213: "f32[2, 3, 4][12, 4, 1]", t212: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding_dense_backward.default(t213, t212, 3, 1, False)
+    return r
+# case 925
+def forward(self, t116: "f32[3, 4][4, 1]", t212: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding.default(t116, t212, 0, True)
+    return r
+# case 926
+def forward(self, t213: "f32[2, 3, 4][12, 4, 1]", t212: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding_dense_backward.default(t213, t212, 3, 0, True)
+    return r
+# case 927
+def forward(self, t116: "f32[3, 4][4, 1]", t215: "i32[][]"):
+    r = torch.ops.aten.embedding.default(t116, t215)
+    return r
+# case 928
+def forward(self, t216: "f32[4][1]", t215: "i32[][]"):
+    r = torch.ops.aten.embedding_dense_backward.default(t216, t215, 3, -1, False)
+    return r
+# case 929
+def forward(self, t116: "f32[3, 4][4, 1]", t217: "i64[0][1]"):
+    r = torch.ops.aten.embedding.default(t116, t217)
+    return r
+# case 930
+def forward(self, t218: "f32[0, 4][4, 1]", t217: "i64[0][1]"):
+    r = torch.ops.aten.embedding_dense_backward.default(t218, t217, 3, -1, False)
+    return r
+# case 931
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.sum.dim_IntList(t112, [0, -1], True)
+    return r
+# case 932
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.sum.dim_IntList(t114, [0, -1], True)
+    return r
+# case 933
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.mean.dim(t112, [0, -1], True)
+    return r
+# case 934
+def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.mean.dim(t115, [0, -1], True)
+    return r
+# case 935
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.nansum.default(t112, [0, -1], True)
+    return r
+# case 936
+def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.nansum.default(t113, [0, -1], True)
+    return r
+# case 937
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sum.dim_IntList(t106, [], False)
+    return r
+# case 938
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.mean.dim(t106, [], False)
+    return r
+# case 939
+def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.nansum.default(t106, [], False)
+    return r
+# case 940
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten.sum.dim_IntList(t111, [0], False)
+    return r
+# case 941
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten.mean.dim(t111, [0], False)
+    return r
+# case 942
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten.nansum.default(t111, [0], False)
+    return r
+# case 943
+def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.sum.dim_IntList(t108, [1], False)
+    return r
+# case 944
+def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.mean.dim(t108, [1], False)
+    return r
+# case 945
+def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.nansum.default(t108, [1], False)
+    return r
+# case 946
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.sum.default(t146)
+    return r
+# case 947
+def forward(self, t219: "i32[4][1]"):
+    r = torch.ops.aten.prod.default(t219)
+    return r
+# case 948
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.cumsum.default(t146, 0)
+    return r
+# case 949
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.amax.default(t146, [1])
+    return r
+# case 950
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.any.dim(t146, 0)
+    return r
+# case 951
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.all.dims(t146, [1], True)
+    return r
+# case 952
+def forward(self, t160: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.sum.default(t160)
+    return r
+# case 953
+def forward(self, t220: "b8[4][1]"):
+    r = torch.ops.aten.prod.default(t220)
+    return r
+# case 954
+def forward(self, t160: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.cumsum.default(t160, 0)
+    return r
+# case 955
+def forward(self, t160: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.amax.default(t160, [1])
+    return r
+# case 956
+def forward(self, t160: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.any.dim(t160, 0)
+    return r
+# case 957
+def forward(self, t160: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.all.dims(t160, [1], True)
+    return r
+# case 958
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.sum.dim_IntList(t112, None, dtype = torch.float64)
+    return r
+# case 959
+def forward(self, t160: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.sum.default(t160, dtype = torch.bool)
+    return r
+# case 960
+def forward(self, t221: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.nansum.default(t221, [1])
+    return r
+# case 961
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.mean.default(t146, dtype = torch.float32)
+    return r
+# case 962
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.prod.dim_int(t112, 1, True)
+    return r
+# case 963
+def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.prod.dim_int(t115, 1, True)
+    return r
+# case 964
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.cumsum.default(t112, -1)
+    return r
+# case 965
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten.cumprod.default(t111, 0)
+    return r
+# case 966
+def forward(self, t150: "f64[][]"):
+    r = torch.ops.aten.cumprod.default(t150, 0)
+    return r
+# case 967
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.cumprod.default(t116, 1)
+    return r
+# case 968
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.logsumexp.default(t112, [0, 2])
+    return r
+# case 969
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.logsumexp.default(t114, [0, 2])
+    return r
+# case 970
+def forward(self, t221: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.logsumexp.default(t221, [1], True)
+    return r
+# case 971
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.var.correction(t112, [0, 2], correction = 0, keepdim = True)
+    return r
+# case 972
+def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.var.correction(t115, [0, 2], correction = 0, keepdim = True)
+    return r
+# case 973
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.var.correction(t112)
+    return r
+# case 974
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.std.correction(t112, [0, 2], correction = 0, keepdim = True)
+    return r
+# case 975
+def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.std.correction(t113, [0, 2], correction = 0, keepdim = True)
+    return r
+# case 976
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.std.correction(t112)
+    return r
+# case 977
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.var_mean.correction(t112, [0, 2], correction = 0, keepdim = True)
+    return r
+# case 978
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.var_mean.correction(t114, [0, 2], correction = 0, keepdim = True)
+    return r
+# case 979
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.var_mean.correction(t112)
+    return r
+# case 980
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.std_mean.correction(t112, [0, 2], correction = 0, keepdim = True)
+    return r
+# case 981
+def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.std_mean.correction(t115, [0, 2], correction = 0, keepdim = True)
+    return r
+# case 982
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.std_mean.correction(t112)
+    return r
+# case 983
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t116, 2, [1])
+    return r
+# case 984
+def forward(self, t118: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t118, 2, [1])
+    return r
+# case 985
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t116, 0, [1])
+    return r
+# case 986
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t116, 1, [1])
+    return r
+# case 987
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t116, 3, [1])
+    return r
+# case 988
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t116, -inf, [1])
+    return r
+# case 989
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t116, inf, [1])
+    return r
+# case 990
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.max.default(t112)
+    return r
+# case 991
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.max.default(t114)
+    return r
+# case 992
+def forward(self, t221: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.amax.default(t221, [1], True)
+    return r
+# case 993
+def forward(self, t221: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.max.dim(t221, 1)
+    return r
+# case 994
+def forward(self, t222: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.max.dim(t222, 1)
+    return r
+# case 995
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten.max.dim(t111, 0, True)
+    return r
+# case 996
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.argmax.default(t112, None, True)
+    return r
+# case 997
+def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.argmax.default(t113, None, True)
+    return r
+# case 998
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.argmax.default(t146, 0)
+    return r
+# case 999
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.min.default(t112)
+    return r
+# case 1000
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.min.default(t114)
+    return r
+# case 1001
+def forward(self, t221: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.amin.default(t221, [1], True)
+    return r
+# case 1002
+def forward(self, t222: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.amin.default(t222, [1], True)
+    return r
+# case 1003
+def forward(self, t221: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.min.dim(t221, 1)
+    return r
+# case 1004
+def forward(self, t223: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.min.dim(t223, 1)
+    return r
+# case 1005
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten.min.dim(t111, 0, True)
+    return r
+# case 1006
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.argmin.default(t112, None, True)
+    return r
+# case 1007
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.argmin.default(t114, None, True)
+    return r
+# case 1008
+def forward(self, t146: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.argmin.default(t146, 0)
+    return r
+# case 1009
+def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.any.default(t108)
+    return r
+# case 1010
+def forward(self, t224: "bf16[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.any.default(t224)
+    return r
+# case 1011
+def forward(self, t225: "u8[3, 4][4, 1]"):
+    r = torch.ops.aten.all.default(t225)
+    return r
+# case 1012
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.all.dim(t116, 1)
+    return r
+# case 1013
+def forward(self, t128: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.all.dim(t128, 1)
+    return r
+# case 1014
+def forward(self, t160: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.any.dims(t160, [])
+    return r
+# case 1015
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.sort.default(t116, 0)
+    return r
+# case 1016
+def forward(self, t118: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.sort.default(t118, 0)
+    return r
+# case 1017
+def forward(self, t221: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.sort.stable(t221, stable = True, descending = True)
+    return r
+# case 1018
+def forward(self, t226: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.sort.stable(t226, stable = True, descending = True)
+    return r
+# case 1019
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.topk.default(t116, 2)
+    return r
+# case 1020
+def forward(self, t117: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.topk.default(t117, 2)
+    return r
+# case 1021
+def forward(self, t116: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.topk.default(t116, 1, 0, False)
+    return r
+# case 1022
+def forward(self, t116: "f32[3, 4][4, 1]", t227: "f32[4, 2][1, 4]"):
+    r = torch.ops.aten.mm.default(t116, t227)
+    return r
+# case 1023
+def forward(self, t118: "f64[3, 4][4, 1]", t228: "f64[4, 2][1, 4]"):
+    r = torch.ops.aten.mm.default(t118, t228)
+    return r
+# case 1024
+def forward(self, t146: "i32[3, 4][4, 1]", t229: "i32[4, 3][1, 4]"):
+    r = torch.ops.aten.mm.default(t146, t229)
+    return r
+# case 1025
+def forward(self, t131: "f32[3, 0][4, 1]", t40: "f32[0, 2][1, 4]"):
+    r = torch.ops.aten.mm.default(t131, t40)
+    return r
+# case 1026
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t230: "f32[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.bmm.default(t112, t230)
+    return r
+# case 1027
+def forward(self, t114: "f16[2, 3, 4][12, 4, 1]", t231: "f16[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.bmm.default(t114, t231)
+    return r
+# case 1028
+def forward(self, t116: "f32[3, 4][4, 1]", t190: "f32[4][1]"):
+    r = torch.ops.aten.mv.default(t116, t190)
+    return r
+# case 1029
+def forward(self, t117: "bf16[3, 4][4, 1]", t232: "bf16[4][1]"):
+    r = torch.ops.aten.mv.default(t117, t232)
+    return r
+# case 1030
+def forward(self, t121: "f32[4][1]", t190: "f32[4][1]"):
+    r = torch.ops.aten.dot.default(t121, t190)
+    return r
+# case 1031
+def forward(self, t233: "f64[4][1]", t192: "f64[4][1]"):
+    r = torch.ops.aten.dot.default(t233, t192)
+    return r
+# case 1032
+def forward(self, t121: "f32[4][1]", t190: "f32[4][1]"):
+    r = torch.ops.aten.vdot.default(t121, t190)
+    return r
+# case 1033
+def forward(self, t234: "f16[4][1]", t235: "f16[4][1]"):
+    r = torch.ops.aten.vdot.default(t234, t235)
+    return r
+# case 1034
+def forward(self, t121: "f32[4][1]", t230: "f32[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.matmul.default(t121, t230)
+    return r
+# case 1035
+def forward(self, t236: "bf16[4][1]", t237: "bf16[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.matmul.default(t236, t237)
+    return r
+# case 1036
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t227: "f32[4, 2][1, 4]"):
+    r = torch.ops.aten.matmul.default(t112, t227)
+    return r
+# case 1037
+def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t238: "f32[2, 4][4, 1]", t239: "f32[2][1]"):
+    r = torch.ops.aten.linear.default(t112, t238, t239)
+    return r
+# case 1038
+def forward(self, t113: "f64[2, 3, 4][12, 4, 1]", t240: "f64[2, 4][4, 1]", t241: "f64[2][1]"):
+    r = torch.ops.aten.linear.default(t113, t240, t241)
+    return r
+# case 1039
+def forward(self, t239: "f32[2][1]", t116: "f32[3, 4][4, 1]", t227: "f32[4, 2][1, 4]"):
+    r = torch.ops.aten.addmm.default(t239, t116, t227)
+    return r
+# case 1040
+def forward(self, t242: "f16[2][1]", t128: "f16[3, 4][4, 1]", t243: "f16[4, 2][1, 4]"):
+    r = torch.ops.aten.addmm.default(t242, t128, t243)
+    return r
+# case 1041
+def forward(self, t244: "f32[][]", t116: "f32[3, 4][4, 1]", t227: "f32[4, 2][1, 4]"):
+    r = torch.ops.aten.addmm.default(t244, t116, t227, beta = 0, alpha = -2)
+    return r
+# case 1042
+def forward(self, t111: "f32[][]", t116: "f32[3, 4][4, 1]", t190: "f32[4][1]"):
+    r = torch.ops.aten.addmv.default(t111, t116, t190, beta = 0.5)
+    return r
+# case 1043
+def forward(self, t211: "bf16[][]", t117: "bf16[3, 4][4, 1]", t232: "bf16[4][1]"):
+    r = torch.ops.aten.addmv.default(t211, t117, t232, beta = 0.5)
+    return r
+# case 1044
+def forward(self, t245: "f32[3, 1][1, 1]", t112: "f32[2, 3, 4][12, 4, 1]", t230: "f32[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.baddbmm.default(t245, t112, t230, beta = 2, alpha = 0.5)
+    return r
+# case 1045
+def forward(self, t246: "f64[3, 1][1, 1]", t113: "f64[2, 3, 4][12, 4, 1]", t247: "f64[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.baddbmm.default(t246, t113, t247, beta = 2, alpha = 0.5)
+    return r
+# case 1046
+def forward(self, t248: "f32[3, 2][2, 1]", t112: "f32[2, 3, 4][12, 4, 1]", t230: "f32[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.addbmm.default(t248, t112, t230)
+    return r
+# case 1047
+def forward(self, t249: "f16[3, 2][2, 1]", t114: "f16[2, 3, 4][12, 4, 1]", t231: "f16[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.addbmm.default(t249, t114, t231)
+    return r
+# case 1048
+def forward(self, t116: "f32[3, 4][4, 1]", t250: "f32[3][4]", t190: "f32[4][1]"):
+    r = torch.ops.aten.addr.default(t116, t250, t190, alpha = 3)
+    return r
+# case 1049
+def forward(self, t117: "bf16[3, 4][4, 1]", t251: "bf16[3][4]", t232: "bf16[4][1]"):
+    r = torch.ops.aten.addr.default(t117, t251, t232, alpha = 3)
+    return r
+# case 1050
+def forward(self, t252: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._softmax.default(t252, 1, False)
+    return r
+# case 1051
+def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t254: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._softmax_backward_data.default(t253, t254, 1, torch.float32)
+    return r
+# case 1052
+def forward(self, t255: "f64[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._softmax.default(t255, 1, False)
+    return r
+# case 1053
+def forward(self, t256: "f64[2, 4, 3][12, 3, 1]", t257: "f64[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._softmax_backward_data.default(t256, t257, 1, torch.float64)
+    return r
+# case 1054
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten._softmax.default(t111, 0, False)
+    return r
+# case 1055
+def forward(self, t258: "f32[][]", t259: "f32[][]"):
+    r = torch.ops.aten._softmax_backward_data.default(t258, t259, 0, torch.float32)
+    return r
+# case 1056
+def forward(self, t140: "f32[2, 0][1, 1]"):
+    r = torch.ops.aten._softmax.default(t140, -1, False)
+    return r
+# case 1057
+def forward(self, t140: "f32[2, 0][1, 1]", t260: "f32[2, 0][1, 1]"):
+    r = torch.ops.aten._softmax_backward_data.default(t140, t260, -1, torch.float32)
+    return r
+# case 1058
+def forward(self, t261: "f16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.softmax.int(t261, -1, torch.float32)
+    return r
+# case 1059
+def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t262: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._softmax_backward_data.default(t253, t262, -1, torch.float32)
+    return r
+# case 1060
+def forward(self, t252: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._log_softmax.default(t252, 1, False)
+    return r
+# case 1061
+def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t263: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._log_softmax_backward_data.default(t253, t263, 1, torch.float32)
+    return r
+# case 1062
+def forward(self, t264: "bf16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._log_softmax.default(t264, 1, False)
+    return r
+# case 1063
+def forward(self, t265: "bf16[2, 4, 3][12, 3, 1]", t266: "bf16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._log_softmax_backward_data.default(t265, t266, 1, torch.bfloat16)
+    return r
+# case 1064
+def forward(self, t111: "f32[][]"):
+    r = torch.ops.aten._log_softmax.default(t111, 0, False)
+    return r
+# case 1065
+def forward(self, t258: "f32[][]", t267: "f32[][]"):
+    r = torch.ops.aten._log_softmax_backward_data.default(t258, t267, 0, torch.float32)
+    return r
+# case 1066
+def forward(self, t140: "f32[2, 0][1, 1]"):
+    r = torch.ops.aten._log_softmax.default(t140, -1, False)
+    return r
+# case 1067
+def forward(self, t140: "f32[2, 0][1, 1]", t260: "f32[2, 0][1, 1]"):
+    r = torch.ops.aten._log_softmax_backward_data.default(t140, t260, -1, torch.float32)
+    return r
+# case 1068
+def forward(self, t261: "f16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.log_softmax.int(t261, -1, torch.float32)
+    return r
+# case 1069
+def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t268: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._log_softmax_backward_data.default(t253, t268, -1, torch.float32)
+    return r
+# case 1070
+def forward(self, t269: "f32[2, 2][2, 1]"):
+    r = torch.ops.aten._safe_softmax.default(t269, 1)
+    return r
+# case 1071
+def forward(self, t137: "f32[2, 2][2, 1]", t270: "f32[2, 2][2, 1]"):
+    r = torch.ops.aten._softmax_backward_data.default(t137, t270, 1, torch.float32)
+    return r
+# case 1072
+def forward(self, t271: "f16[2, 2][2, 1]"):
+    r = torch.ops.aten._safe_softmax.default(t271, 1)
+    return r
+# case 1073
+def forward(self, t138: "f16[2, 2][2, 1]", t272: "f16[2, 2][2, 1]"):
+    r = torch.ops.aten._softmax_backward_data.default(t138, t272, 1, torch.float16)
+    return r
+# case 1074
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.prims.prepare_softmax_online.default(t273, 1)
+    return r
+# case 1075
+def forward(self, t274: "bf16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.prims.prepare_softmax_online.default(t274, 1)
+    return r
+# case 1076
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.glu.default(t273, 1)
+    return r
+# case 1077
+def forward(self, t275: "f32[2, 2, 3][6, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.glu_backward.default(t275, t273, 1)
+    return r
+# case 1078
+def forward(self, t276: "f64[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.glu.default(t276, 1)
+    return r
+# case 1079
+def forward(self, t277: "f64[2, 2, 3][6, 3, 1]", t276: "f64[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.glu_backward.default(t277, t276, 1)
+    return r
+# case 1080
+def forward(self, t278: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.log_sigmoid_forward.default(t278)
+    return r
+# case 1081
+def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t278: "f32[2, 4, 3][12, 3, 1]", t279: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.log_sigmoid_backward.default(t253, t278, t279)
+    return r
+# case 1082
+def forward(self, t280: "f16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.log_sigmoid_forward.default(t280)
+    return r
+# case 1083
+def forward(self, t281: "f16[2, 4, 3][12, 3, 1]", t280: "f16[2, 4, 3][12, 3, 1]", t282: "f16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.log_sigmoid_backward.default(t281, t280, t282)
+    return r
+# case 1084
+def forward(self, t283: "f32[2, 3, 4][12, 1, 3]", t190: "f32[4][1]", t284: "f32[4][1]"):
+    r = torch.ops.aten.native_layer_norm.default(t283, [4], t190, t284, 1e-05)
+    return r
+# case 1085
+def forward(self, t213: "f32[2, 3, 4][12, 4, 1]", t283: "f32[2, 3, 4][12, 1, 3]", t285: "f32[2, 3, 1][3, 1, 1]", t286: "f32[2, 3, 1][3, 1, 1]", t190: "f32[4][1]", t284: "f32[4][1]"):
+    r = torch.ops.aten.native_layer_norm_backward.default(t213, t283, [4], t285, t286, t190, t284, [True, True, True])
+    return r
+# case 1086
+def forward(self, t287: "bf16[2, 3, 4][12, 1, 3]", t232: "bf16[4][1]", t288: "bf16[4][1]"):
+    r = torch.ops.aten.native_layer_norm.default(t287, [4], t232, t288, 1e-05)
+    return r
+# case 1087
+def forward(self, t289: "bf16[2, 3, 4][12, 4, 1]", t287: "bf16[2, 3, 4][12, 1, 3]", t290: "bf16[2, 3, 1][3, 1, 1]", t291: "bf16[2, 3, 1][3, 1, 1]", t232: "bf16[4][1]", t288: "bf16[4][1]"):
+    r = torch.ops.aten.native_layer_norm_backward.default(t289, t287, [4], t290, t291, t232, t288, [True, True, True])
+    return r
+# case 1088
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.native_layer_norm.default(t273, [4, 3], None, None, 0.5)
+    return r
+# case 1089
+def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t292: "f32[2, 1, 1][1, 1, 1]", t293: "f32[2, 1, 1][1, 1, 1]"):
+    r = torch.ops.aten.native_layer_norm_backward.default(t253, t273, [4, 3], t292, t293, None, None, [True, False, False])
+    return r
+# case 1090
+def forward(self, t287: "bf16[2, 3, 4][12, 1, 3]", t190: "f32[4][1]", t284: "f32[4][1]"):
+    r = torch.ops.aten.native_layer_norm.default(t287, [4], t190, t284, 1e-05)
+    return r
+# case 1091
+def forward(self, t289: "bf16[2, 3, 4][12, 4, 1]", t287: "bf16[2, 3, 4][12, 1, 3]", t294: "f32[2, 3, 1][3, 1, 1]", t295: "f32[2, 3, 1][3, 1, 1]", t190: "f32[4][1]", t284: "f32[4][1]"):
+    r = torch.ops.aten.native_layer_norm_backward.default(t289, t287, [4], t294, t295, t190, t284, [True, True, True])
+    return r
+# case 1092
+def forward(self, t296: "f32[0, 3, 4][12, 1, 3]", t190: "f32[4][1]"):
+    r = torch.ops.aten.native_layer_norm.default(t296, [4], t190, None, 1e-05)
+    return r
+# case 1093
+def forward(self, t296: "f32[0, 3, 4][12, 4, 1]", t297: "f32[0, 3, 4][12, 4, 1]", t298: "f32[0, 3, 1][3, 1, 1]", t299: "f32[0, 3, 1][3, 1, 1]", t190: "f32[4][1]"):
+    r = torch.ops.aten.native_layer_norm_backward.default(t296, t297, [4], t298, t299, t190, None, [True, True, False])
+    return r
+# case 1094
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t284: "f32[4][1]"):
+    r = torch.ops.aten.native_group_norm.default(t273, t190, t284, 2, 4, 3, 2, 1e-05)
+    return r
+# case 1095
+def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t300: "f32[2, 2][2, 1]", t301: "f32[2, 2][2, 1]", t190: "f32[4][1]"):
+    r = torch.ops.aten.native_group_norm_backward.default(t253, t273, t300, t301, t190, 2, 4, 3, 2, [True, True, True])
+    return r
+# case 1096
+def forward(self, t276: "f64[2, 4, 3][12, 3, 1]", t192: "f64[4][1]", t302: "f64[4][1]"):
+    r = torch.ops.aten.native_group_norm.default(t276, t192, t302, 2, 4, 3, 2, 1e-05)
+    return r
+# case 1097
+def forward(self, t256: "f64[2, 4, 3][12, 3, 1]", t276: "f64[2, 4, 3][12, 3, 1]", t303: "f64[2, 2][2, 1]", t304: "f64[2, 2][2, 1]", t192: "f64[4][1]"):
+    r = torch.ops.aten.native_group_norm_backward.default(t256, t276, t303, t304, t192, 2, 4, 3, 2, [True, True, True])
+    return r
+# case 1098
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.native_group_norm.default(t273, None, None, 2, 4, 3, 1, 0.1)
+    return r
+# case 1099
+def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t305: "f32[2, 1][1, 1]", t306: "f32[2, 1][1, 1]"):
+    r = torch.ops.aten.native_group_norm_backward.default(t253, t273, t305, t306, None, 2, 4, 3, 1, [True, False, False])
+    return r
+# case 1100
+def forward(self, t283: "f32[2, 3, 4][12, 1, 3]", t190: "f32[4][1]"):
+    r = torch.ops.aten._fused_rms_norm.default(t283, [4], t190, None)
+    return r
+# case 1101
+def forward(self, t307: "f16[2, 3, 4][12, 1, 3]", t235: "f16[4][1]"):
+    r = torch.ops.aten._fused_rms_norm.default(t307, [4], t235, None)
+    return r
+# case 1102
+def forward(self, t308: "f32[2, 3, 4][12, 4, 1]", t283: "f32[2, 3, 4][12, 1, 3]", t309: "f32[2, 3, 1][3, 1, 1]", t190: "f32[4][1]"):
+    r = torch.ops.aten._fused_rms_norm_backward.default(t308, t283, [4], t309, t190, [True, True])
+    return r
+# case 1103
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t284: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]"):
+    r = torch.ops.aten.native_batch_norm.default(t273, t190, t284, t310, t311, True, 0.25, 0.001)
+    return r
+# case 1104
+def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t312: "f32[4][1]", t313: "f32[4][1]", t314: "f32[4][1]", t315: "f32[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t253, t273, t190, t312, t313, t314, t315, True, 0.001, [True, True, True])
+    return r
+# case 1105
+def forward(self, t274: "bf16[2, 4, 3][12, 3, 1]", t232: "bf16[4][1]", t288: "bf16[4][1]", t316: "bf16[4][1]", t317: "bf16[4][1]"):
+    r = torch.ops.aten.native_batch_norm.default(t274, t232, t288, t316, t317, True, 0.25, 0.001)
+    return r
+# case 1106
+def forward(self, t265: "bf16[2, 4, 3][12, 3, 1]", t274: "bf16[2, 4, 3][12, 3, 1]", t232: "bf16[4][1]", t318: "bf16[4][1]", t319: "bf16[4][1]", t320: "bf16[4][1]", t321: "bf16[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t265, t274, t232, t318, t319, t320, t321, True, 0.001, [True, True, True])
+    return r
+# case 1107
+def forward(self, t322: "f32[2, 4][12, 3]", t310: "f32[4][1]", t311: "f32[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit_functional.default(t322, None, None, t310, t311, True, 0.1, 1e-05)
+    return r
+# case 1108
+def forward(self, t133: "f32[2, 4][4, 1]", t322: "f32[2, 4][12, 3]", t310: "f32[4][1]", t311: "f32[4][1]", t323: "f32[4][1]", t324: "f32[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t133, t322, None, t310, t311, t323, t324, True, 1e-05, [True, False, False])
+    return r
+# case 1109
+def forward(self, t325: "f64[2, 4][12, 3]", t326: "f64[4][1]", t327: "f64[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit_functional.default(t325, None, None, t326, t327, True, 0.1, 1e-05)
+    return r
+# case 1110
+def forward(self, t134: "f64[2, 4][4, 1]", t325: "f64[2, 4][12, 3]", t326: "f64[4][1]", t327: "f64[4][1]", t328: "f64[4][1]", t329: "f64[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t134, t325, None, t326, t327, t328, t329, True, 1e-05, [True, False, False])
+    return r
+# case 1111
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t284: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]"):
+    r = torch.ops.aten.native_batch_norm.default(t273, t190, t284, t310, t311, False, 0.25, 0.001)
+    return r
+# case 1112
+def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]", t153: "f32[0][1]", t156: "f32[0][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t253, t273, t190, t310, t311, t153, t156, False, 0.001, [True, True, True])
+    return r
+# case 1113
+def forward(self, t322: "f32[2, 4][12, 3]", t310: "f32[4][1]", t311: "f32[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit_functional.default(t322, None, None, t310, t311, False, 0.1, 1e-05)
+    return r
+# case 1114
+def forward(self, t133: "f32[2, 4][4, 1]", t322: "f32[2, 4][12, 3]", t310: "f32[4][1]", t311: "f32[4][1]", t153: "f32[0][1]", t156: "f32[0][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t133, t322, None, t310, t311, t153, t156, False, 1e-05, [True, False, False])
+    return r
+# case 1115
+def forward(self, t274: "bf16[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t284: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit.default(t274, t190, t284, t310, t311, True, 0.1, 1e-05)
+    return r
+# case 1116
+def forward(self, t265: "bf16[2, 4, 3][12, 3, 1]", t274: "bf16[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t330: "f32[4][1]", t331: "f32[4][1]", t332: "f32[4][1]", t333: "f32[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t265, t274, t190, t330, t331, t332, t333, True, 1e-05, [True, True, True])
+    return r
+# case 1117
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit.no_stats(t273, t190, None, True, 0.1, 1e-05)
+    return r
+# case 1118
+def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t314: "f32[4][1]", t337: "f32[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t253, t273, t190, None, None, t314, t337, True, 1e-05, [True, True, False])
+    return r
+# case 1119
+def forward(self, t274: "bf16[2, 4, 3][12, 3, 1]", t232: "bf16[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit.no_stats(t274, t232, None, True, 0.1, 1e-05)
+    return r
+# case 1120
+def forward(self, t265: "bf16[2, 4, 3][12, 3, 1]", t274: "bf16[2, 4, 3][12, 3, 1]", t232: "bf16[4][1]", t320: "bf16[4][1]", t338: "bf16[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t265, t274, t232, None, None, t320, t338, True, 1e-05, [True, True, False])
+    return r
+# case 1121
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t284: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit_no_training.default(t273, t190, t284, t310, t311, 0.1, 1e-05)
+    return r
+# case 1122
+def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]", t153: "f32[0][1]", t156: "f32[0][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t253, t273, t190, t310, t311, t153, t156, False, 1e-05, [True, True, True])
+    return r
+# case 1123
+def forward(self, t276: "f64[2, 4, 3][12, 3, 1]", t192: "f64[4][1]", t302: "f64[4][1]", t326: "f64[4][1]", t327: "f64[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit_no_training.default(t276, t192, t302, t326, t327, 0.1, 1e-05)
+    return r
+# case 1124
+def forward(self, t256: "f64[2, 4, 3][12, 3, 1]", t276: "f64[2, 4, 3][12, 3, 1]", t192: "f64[4][1]", t326: "f64[4][1]", t327: "f64[4][1]", t155: "f64[0][1]", t339: "f64[0][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t256, t276, t192, t326, t327, t155, t339, False, 1e-05, [True, True, True])
+    return r
+# case 1125
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t284: "f32[4][1]"):
+    r = torch.ops.aten.cudnn_batch_norm.default(t273, t190, t284, None, None, True, 0.1, 0.01)
+    return (r[0], r[1], r[2])
+# case 1126
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t340: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]"):
+    r = torch.ops.aten.cudnn_batch_norm_backward.default(t273, t340, t190, None, None, t310, t311, 0.01, None)
+    return r
+# case 1127
+def forward(self, t341: "f32[2, 4, 4][16, 4, 1]", t342: "f32[4, 2, 2][4, 2, 1]"):
+    r = torch.ops.aten.convolution.default(t341, t342, None, [1], [2], [2], False, [0], 2)
+    return r
+# case 1128
+def forward(self, t343: "f32[2, 4, 6][24, 6, 1]", t341: "f32[2, 4, 4][16, 4, 1]", t342: "f32[4, 2, 2][4, 2, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t343, t341, t342, None, [1], [2], [2], False, [0], 2, [True, True, False])
+    return r
+# case 1129
+def forward(self, t344: "f16[2, 4, 4][16, 4, 1]", t345: "f16[4, 2, 2][4, 2, 1]"):
+    r = torch.ops.aten.convolution.default(t344, t345, None, [1], [2], [2], False, [0], 2)
+    return r
+# case 1130
+def forward(self, t346: "f16[2, 4, 6][24, 6, 1]", t344: "f16[2, 4, 4][16, 4, 1]", t345: "f16[4, 2, 2][4, 2, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t346, t344, t345, None, [1], [2], [2], False, [0], 2, [True, True, False])
+    return r
+# case 1131
+def forward(self, t347: "f32[2, 4, 3, 2][24, 6, 2, 1]", t348: "f32[2, 2, 2, 2][8, 4, 2, 1]", t239: "f32[2][1]"):
+    r = torch.ops.aten.convolution.default(t347, t348, t239, [2, 3], [0, 1], [1, 3], False, [0, 0], 2)
+    return r
+# case 1132
+def forward(self, t349: "f32[2, 2, 1, 1][2, 1, 1, 1]", t347: "f32[2, 4, 3, 2][24, 6, 2, 1]", t348: "f32[2, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t349, t347, t348, [2], [2, 3], [0, 1], [1, 3], False, [0, 0], 2, [True, True, True])
+    return r
+# case 1133
+def forward(self, t341: "f32[2, 4, 4][16, 4, 1]", t350: "f32[4, 2, 3][6, 3, 1]", t121: "f32[4][1]"):
+    r = torch.ops.aten.convolution.default(t341, t350, t121, [3], [0], [3], True, [2], 2)
+    return r
+# case 1134
+def forward(self, t351: "f32[2, 4, 18][72, 18, 1]", t341: "f32[2, 4, 4][16, 4, 1]", t350: "f32[4, 2, 3][6, 3, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t351, t341, t350, [4], [3], [0], [3], True, [2], 2, [True, True, True])
+    return r
+# case 1135
+def forward(self, t352: "f32[2, 4, 2, 4][32, 8, 4, 1]", t353: "f32[2, 2, 1, 3][6, 3, 3, 1]"):
+    r = torch.ops.aten.convolution.default(t352, t353, None, [2, 3], [2, 0], [1, 1], False, [0, 0], 2)
+    return r
+# case 1136
+def forward(self, t354: "f32[2, 2, 3, 1][6, 3, 1, 1]", t352: "f32[2, 4, 2, 4][32, 8, 4, 1]", t353: "f32[2, 2, 1, 3][6, 3, 3, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t354, t352, t353, None, [2, 3], [2, 0], [1, 1], False, [0, 0], 2, [True, True, False])
+    return r
+# case 1137
+def forward(self, t355: "f32[1, 4, 1, 3, 2][24, 6, 6, 2, 1]", t356: "f32[2, 2, 1, 1, 2][4, 2, 2, 2, 1]", t239: "f32[2][1]"):
+    r = torch.ops.aten.convolution.default(t355, t356, t239, [2, 1, 2], [0, 1, 1], [2, 1, 2], False, [0, 0, 0], 2)
+    return r
+# case 1138
+def forward(self, t357: "f32[1, 2, 1, 5, 1][10, 5, 5, 1, 1]", t355: "f32[1, 4, 1, 3, 2][24, 6, 6, 2, 1]", t356: "f32[2, 2, 1, 1, 2][4, 2, 2, 2, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t357, t355, t356, [2], [2, 1, 2], [0, 1, 1], [2, 1, 2], False, [0, 0, 0], 2, [True, True, True])
+    return r
+# case 1139
+def forward(self, t358: "f32[2, 4, 2][8, 2, 1]", t350: "f32[4, 2, 3][6, 3, 1]"):
+    r = torch.ops.aten.convolution.default(t358, t350, None, [1], [0], [2], True, [0], 2)
+    return r
+# case 1140
+def forward(self, t343: "f32[2, 4, 6][24, 6, 1]", t358: "f32[2, 4, 2][8, 2, 1]", t350: "f32[4, 2, 3][6, 3, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t343, t358, t350, None, [1], [0], [2], True, [0], 2, [True, True, False])
+    return r
+# case 1141
+def forward(self, t359: "f32[1, 4, 1, 1, 1][4, 1, 1, 1, 1]", t356: "f32[2, 2, 1, 1, 2][4, 2, 2, 2, 1]"):
+    r = torch.ops.aten.convolution.default(t359, t356, None, [2, 2, 2], [0, 1, 1], [2, 1, 2], False, [0, 0, 0], 2)
+    return r
+# case 1142
+def forward(self, t360: "f32[1, 2, 1, 2, 1][4, 2, 2, 1, 1]", t359: "f32[1, 4, 1, 1, 1][4, 1, 1, 1, 1]", t356: "f32[2, 2, 1, 1, 2][4, 2, 2, 2, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t360, t359, t356, None, [2, 2, 2], [0, 1, 1], [2, 1, 2], False, [0, 0, 0], 2, [True, True, False])
+    return r
+# case 1143
+def forward(self, t358: "f32[2, 4, 2][8, 2, 1]", t361: "f32[4, 2, 1][2, 1, 1]", t121: "f32[4][1]"):
+    r = torch.ops.aten.convolution.default(t358, t361, t121, [3], [1], [1], False, [0], 2)
+    return r
+# case 1144
+def forward(self, t362: "f32[2, 4, 2][8, 2, 1]", t358: "f32[2, 4, 2][8, 2, 1]", t361: "f32[4, 2, 1][2, 1, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t362, t358, t361, [4], [3], [1], [1], False, [0], 2, [True, True, True])
+    return r
+# case 1145
+def forward(self, t363: "f32[0, 2, 5, 4][40, 20, 4, 1]", t364: "f32[3, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.convolution.default(t363, t364, None, [1], [1], [1], False, [0], 1)
+    return r
+# case 1146
+def forward(self, t365: "f32[0, 3, 6, 5][90, 30, 5, 1]", t363: "f32[0, 2, 5, 4][40, 20, 4, 1]", t364: "f32[3, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t365, t363, t364, None, [1], [1], [1], False, [0], 1, [True, True, False])
+    return r
+# case 1147
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.im2col.default(t366, [2, 2], [2, 1], [1, 0], [2, 2])
+    return r
+# case 1148
+def forward(self, t367: "bf16[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.im2col.default(t367, [2, 2], [2, 1], [1, 0], [2, 2])
+    return r
+# case 1149
+def forward(self, t368: "f32[1, 8, 4][32, 4, 1]"):
+    r = torch.ops.aten.col2im.default(t368, [3, 3], [2, 2], [1, 1], [1, 0], [2, 1])
+    return r
+# case 1150
+def forward(self, t369: "f64[1, 8, 4][32, 4, 1]"):
+    r = torch.ops.aten.col2im.default(t369, [3, 3], [2, 2], [1, 1], [1, 0], [2, 1])
+    return r
+# case 1151
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices.default(t366, [2, 2], [], [0, 0], [1, 2], False)
+    return r
+# case 1152
+def forward(self, t370: "f32[1, 2, 2, 1][4, 2, 1, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]", t371: "i64[1, 2, 2, 1][4, 2, 1, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t370, t366, [2, 2], [], [0, 0], [1, 2], False, t371)
+    return r
+# case 1153
+def forward(self, t372: "f16[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices.default(t372, [2, 2], [], [0, 0], [1, 2], False)
+    return r
+# case 1154
+def forward(self, t373: "f16[1, 2, 2, 1][4, 2, 1, 1]", t372: "f16[1, 2, 5, 4][40, 20, 4, 1]", t371: "i64[1, 2, 2, 1][4, 2, 1, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t373, t372, [2, 2], [], [0, 0], [1, 2], False, t371)
+    return r
+# case 1155
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t366, [2, 2], [], [0, 0], False, True)
+    return r
+# case 1156
+def forward(self, t374: "f32[1, 2, 2, 2][8, 4, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t374, t366, [2, 2], [], [0, 0], False, True, None)
+    return r
+# case 1157
+def forward(self, t367: "bf16[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t367, [2, 2], [], [0, 0], False, True)
+    return r
+# case 1158
+def forward(self, t375: "bf16[1, 2, 2, 2][8, 4, 2, 1]", t367: "bf16[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t375, t367, [2, 2], [], [0, 0], False, True, None)
+    return r
+# case 1159
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t366, [2, 2], [], [0, 0], False, False)
+    return r
+# case 1160
+def forward(self, t374: "f32[1, 2, 2, 2][8, 4, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t374, t366, [2, 2], [], [0, 0], False, False, None)
+    return r
+# case 1161
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices.default(t366, [3, 2], [2, 1], [1, 1], [1, 2], True)
+    return r
+# case 1162
+def forward(self, t376: "f32[1, 2, 3, 4][24, 12, 4, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]", t377: "i64[1, 2, 3, 4][24, 12, 4, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t376, t366, [3, 2], [2, 1], [1, 1], [1, 2], True, t377)
+    return r
+# case 1163
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t366, [3, 2], [2, 1], [1, 1], True, True)
+    return r
+# case 1164
+def forward(self, t378: "f32[1, 2, 3, 5][30, 15, 5, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t378, t366, [3, 2], [2, 1], [1, 1], True, True, None)
+    return r
+# case 1165
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t366, [3, 2], [2, 1], [1, 1], True, False)
+    return r
+# case 1166
+def forward(self, t378: "f32[1, 2, 3, 5][30, 15, 5, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t378, t366, [3, 2], [2, 1], [1, 1], True, False, None)
+    return r
+# case 1167
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices.default(t366, [2], [3], [1], [1, 2], True)
+    return r
+# case 1168
+def forward(self, t374: "f32[1, 2, 2, 2][8, 4, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]", t379: "i64[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t374, t366, [2], [3], [1], [1, 2], True, t379)
+    return r
+# case 1169
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t366, [2], [3], [1], True, True)
+    return r
+# case 1170
+def forward(self, t374: "f32[1, 2, 2, 2][8, 4, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t374, t366, [2], [3], [1], True, True, None)
+    return r
+# case 1171
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t366, [2], [3], [1], True, False)
+    return r
+# case 1172
+def forward(self, t374: "f32[1, 2, 2, 2][8, 4, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t374, t366, [2], [3], [1], True, False, None)
+    return r
+# case 1173
+def forward(self, t380: "f32[1, 2, 3][6, 3, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices.default(t380, [2, 2], [1, 1], [1, 1])
+    return r
+# case 1174
+def forward(self, t381: "f32[1, 3, 4][12, 4, 1]", t380: "f32[1, 2, 3][6, 3, 1]", t382: "i64[1, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t381, t380, [2, 2], [1, 1], [1, 1], [1, 1], False, t382)
+    return r
+# case 1175
+def forward(self, t383: "i64[1, 3, 3][9, 3, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices.default(t383, [2, 2], [2, 2], [1, 1])
+    return r
+# case 1176
+def forward(self, t384: "f32[2, 5, 4][20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t384, [2, 2], [2, 2], [1, 1], True, True, 3)
+    return r
+# case 1177
+def forward(self, t142: "f32[2, 3, 3][9, 3, 1]", t384: "f32[2, 5, 4][20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t142, t384, [2, 2], [2, 2], [1, 1], True, True, 3)
+    return r
+# case 1178
+def forward(self, t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.max_pool3d_with_indices.default(t385, [2, 2, 2], [1, 2, 1], [1, 0, 0])
+    return r
+# case 1179
+def forward(self, t386: "f32[1, 1, 4, 2, 2][16, 16, 4, 2, 1]", t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]", t387: "i64[1, 1, 4, 2, 2][16, 16, 4, 2, 1]"):
+    r = torch.ops.aten.max_pool3d_with_indices_backward.default(t386, t385, [2, 2, 2], [1, 2, 1], [1, 0, 0], [1, 1, 1], False, t387)
+    return r
+# case 1180
+def forward(self, t388: "f64[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.max_pool3d_with_indices.default(t388, [2, 2, 2], [1, 2, 1], [1, 0, 0])
+    return r
+# case 1181
+def forward(self, t389: "f64[1, 1, 4, 2, 2][16, 16, 4, 2, 1]", t388: "f64[1, 1, 3, 4, 3][36, 36, 12, 3, 1]", t387: "i64[1, 1, 4, 2, 2][16, 16, 4, 2, 1]"):
+    r = torch.ops.aten.max_pool3d_with_indices_backward.default(t389, t388, [2, 2, 2], [1, 2, 1], [1, 0, 0], [1, 1, 1], False, t387)
+    return r
+# case 1182
+def forward(self, t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.avg_pool3d.default(t385, [2, 3, 2], [1, 2, 2], [1, 1, 0], True, False)
+    return r
+# case 1183
+def forward(self, t390: "f32[1, 1, 4, 3, 2][24, 24, 6, 2, 1]", t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.avg_pool3d_backward.default(t390, t385, [2, 3, 2], [1, 2, 2], [1, 1, 0], True, False, None)
+    return r
+# case 1184
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.prims._low_memory_max_pool_with_offsets.default(t366, [3, 2], [2, 1], [1, 1], [1, 2], True)
+    return r
+# case 1185
+def forward(self, t367: "bf16[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.prims._low_memory_max_pool_with_offsets.default(t367, [3, 2], [2, 1], [1, 1], [1, 2], True)
+    return r
+# case 1186
+def forward(self, t392: "i8[1, 2, 3, 4][24, 12, 4, 1]"):
+    r = torch.ops.prims._low_memory_max_pool_offsets_to_indices.default(t392, [3, 2], [5, 4], [2, 1], [1, 1], [1, 2])
+    return r
+# case 1187
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.adaptive_max_pool2d.default(t366, [3, 6])
+    return r
+# case 1188
+def forward(self, t393: "f32[1, 2, 3, 6][36, 18, 6, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]", t394: "i64[1, 2, 3, 6][36, 18, 6, 1]"):
+    r = torch.ops.aten.adaptive_max_pool2d_backward.default(t393, t366, t394)
+    return r
+# case 1189
+def forward(self, t372: "f16[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.adaptive_max_pool2d.default(t372, [3, 6])
+    return r
+# case 1190
+def forward(self, t395: "f16[1, 2, 3, 6][36, 18, 6, 1]", t372: "f16[1, 2, 5, 4][40, 20, 4, 1]", t394: "i64[1, 2, 3, 6][36, 18, 6, 1]"):
+    r = torch.ops.aten.adaptive_max_pool2d_backward.default(t395, t372, t394)
+    return r
+# case 1191
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.adaptive_max_pool2d.default(t366, [1, 2])
+    return r
+# case 1192
+def forward(self, t396: "f32[1, 2, 1, 2][4, 2, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]", t397: "i64[1, 2, 1, 2][4, 2, 2, 1]"):
+    r = torch.ops.aten.adaptive_max_pool2d_backward.default(t396, t366, t397)
+    return r
+# case 1193
+def forward(self, t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.adaptive_max_pool3d.default(t385, [2, 3, 1])
+    return r
+# case 1194
+def forward(self, t398: "f32[1, 1, 2, 3, 1][6, 6, 3, 1, 1]", t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]", t399: "i64[1, 1, 2, 3, 1][6, 6, 3, 1, 1]"):
+    r = torch.ops.aten.adaptive_max_pool3d_backward.default(t398, t385, t399)
+    return r
+# case 1195
+def forward(self, t400: "bf16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.adaptive_max_pool3d.default(t400, [2, 3, 1])
+    return r
+# case 1196
+def forward(self, t401: "bf16[1, 1, 2, 3, 1][6, 6, 3, 1, 1]", t400: "bf16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]", t399: "i64[1, 1, 2, 3, 1][6, 6, 3, 1, 1]"):
+    r = torch.ops.aten.adaptive_max_pool3d_backward.default(t401, t400, t399)
+    return r
+# case 1197
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool2d.default(t366, [3, 6])
+    return r
+# case 1198
+def forward(self, t393: "f32[1, 2, 3, 6][36, 18, 6, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool2d_backward.default(t393, t366)
+    return r
+# case 1199
+def forward(self, t402: "f64[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool2d.default(t402, [3, 6])
+    return r
+# case 1200
+def forward(self, t403: "f64[1, 2, 3, 6][36, 18, 6, 1]", t402: "f64[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool2d_backward.default(t403, t402)
+    return r
+# case 1201
+def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool2d.default(t366, [1, 2])
+    return r
+# case 1202
+def forward(self, t396: "f32[1, 2, 1, 2][4, 2, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool2d_backward.default(t396, t366)
+    return r
+# case 1203
+def forward(self, t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool3d.default(t385, [2, 3, 1])
+    return r
+# case 1204
+def forward(self, t398: "f32[1, 1, 2, 3, 1][6, 6, 3, 1, 1]", t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool3d_backward.default(t398, t385)
+    return r
+# case 1205
+def forward(self, t391: "f16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool3d.default(t391, [2, 3, 1])
+    return r
+# case 1206
+def forward(self, t404: "f16[1, 1, 2, 3, 1][6, 6, 3, 1, 1]", t391: "f16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool3d_backward.default(t404, t391)
+    return r
+# case 1207
+def forward(self, t405: "f32[1, 2, 2, 2][8, 4, 2, 1]", t406: "i64[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.max_unpool2d.default(t405, t406, [5, 4])
+    return r
+# case 1208
+def forward(self, t407: "bf16[1, 2, 2, 2][8, 4, 2, 1]", t406: "i64[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.max_unpool2d.default(t407, t406, [5, 4])
+    return r
+# case 1209
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.upsample_nearest1d.default(t273, [7])
+    return r
+# case 1210
+def forward(self, t408: "f32[2, 4, 7][28, 7, 1]"):
+    r = torch.ops.aten.upsample_nearest1d_backward.default(t408, [7], [2, 4, 3])
+    return r
+# case 1211
+def forward(self, t276: "f64[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.upsample_nearest1d.default(t276, [7])
+    return r
+# case 1212
+def forward(self, t409: "f64[2, 4, 7][28, 7, 1]"):
+    r = torch.ops.aten.upsample_nearest1d_backward.default(t409, [7], [2, 4, 3])
+    return r
+# case 1213
+def forward(self, t410: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_nearest2d.default(t410, [4, 4], 2.0, 1.5)
+    return r
+# case 1214
+def forward(self, t411: "f32[1, 2, 4, 4][32, 16, 4, 1]"):
+    r = torch.ops.aten.upsample_nearest2d_backward.default(t411, [4, 4], [1, 2, 2, 3], 2.0, 1.5)
+    return r
+# case 1215
+def forward(self, t412: "f16[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_nearest2d.default(t412, [4, 4], 2.0, 1.5)
+    return r
+# case 1216
+def forward(self, t413: "f16[1, 2, 4, 4][32, 16, 4, 1]"):
+    r = torch.ops.aten.upsample_nearest2d_backward.default(t413, [4, 4], [1, 2, 2, 3], 2.0, 1.5)
+    return r
+# case 1217
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact1d.default(t273, [7])
+    return r
+# case 1218
+def forward(self, t408: "f32[2, 4, 7][28, 7, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact1d_backward.default(t408, [7], [2, 4, 3])
+    return r
+# case 1219
+def forward(self, t274: "bf16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact1d.default(t274, [7])
+    return r
+# case 1220
+def forward(self, t414: "bf16[2, 4, 7][28, 7, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact1d_backward.default(t414, [7], [2, 4, 3])
+    return r
+# case 1221
+def forward(self, t410: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact2d.default(t410, [4, 4], 2.0, 1.5)
+    return r
+# case 1222
+def forward(self, t411: "f32[1, 2, 4, 4][32, 16, 4, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact2d_backward.default(t411, [4, 4], [1, 2, 2, 3], 2.0, 1.5)
+    return r
+# case 1223
+def forward(self, t415: "f64[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact2d.default(t415, [4, 4], 2.0, 1.5)
+    return r
+# case 1224
+def forward(self, t416: "f64[1, 2, 4, 4][32, 16, 4, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact2d_backward.default(t416, [4, 4], [1, 2, 2, 3], 2.0, 1.5)
+    return r
+# case 1225
+def forward(self, t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.upsample_nearest3d.default(t385, [2, 4, 6])
+    return r
+# case 1226
+def forward(self, t417: "f32[1, 1, 2, 4, 6][48, 48, 24, 6, 1]"):
+    r = torch.ops.aten.upsample_nearest3d_backward.default(t417, [2, 4, 6], [1, 1, 3, 4, 3])
+    return r
+# case 1227
+def forward(self, t391: "f16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.upsample_nearest3d.default(t391, [2, 4, 6])
+    return r
+# case 1228
+def forward(self, t418: "f16[1, 1, 2, 4, 6][48, 48, 24, 6, 1]"):
+    r = torch.ops.aten.upsample_nearest3d_backward.default(t418, [2, 4, 6], [1, 1, 3, 4, 3])
+    return r
+# case 1229
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.upsample_linear1d.default(t273, [5], False, 1.7)
+    return r
+# case 1230
+def forward(self, t419: "f32[2, 4, 5][20, 5, 1]"):
+    r = torch.ops.aten.upsample_linear1d_backward.default(t419, [5], [2, 4, 3], False, 1.7)
+    return r
+# case 1231
+def forward(self, t274: "bf16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.upsample_linear1d.default(t274, [5], False, 1.7)
+    return r
+# case 1232
+def forward(self, t420: "bf16[2, 4, 5][20, 5, 1]"):
+    r = torch.ops.aten.upsample_linear1d_backward.default(t420, [5], [2, 4, 3], False, 1.7)
+    return r
+# case 1233
+def forward(self, t410: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_bilinear2d.default(t410, [5, 2], False)
+    return r
+# case 1234
+def forward(self, t421: "f32[1, 2, 5, 2][20, 10, 2, 1]"):
+    r = torch.ops.aten.upsample_bilinear2d_backward.default(t421, [5, 2], [1, 2, 2, 3], False)
+    return r
+# case 1235
+def forward(self, t415: "f64[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_bilinear2d.default(t415, [5, 2], False)
+    return r
+# case 1236
+def forward(self, t422: "f64[1, 2, 5, 2][20, 10, 2, 1]"):
+    r = torch.ops.aten.upsample_bilinear2d_backward.default(t422, [5, 2], [1, 2, 2, 3], False)
+    return r
+# case 1237
+def forward(self, t410: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_bicubic2d.default(t410, [3, 5], False)
+    return r
+# case 1238
+def forward(self, t378: "f32[1, 2, 3, 5][30, 15, 5, 1]"):
+    r = torch.ops.aten.upsample_bicubic2d_backward.default(t378, [3, 5], [1, 2, 2, 3], False)
+    return r
+# case 1239
+def forward(self, t412: "f16[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_bicubic2d.default(t412, [3, 5], False)
+    return r
+# case 1240
+def forward(self, t423: "f16[1, 2, 3, 5][30, 15, 5, 1]"):
+    r = torch.ops.aten.upsample_bicubic2d_backward.default(t423, [3, 5], [1, 2, 2, 3], False)
+    return r
+# case 1241
+def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.upsample_linear1d.default(t273, [5], True, 1.7)
+    return r
+# case 1242
+def forward(self, t419: "f32[2, 4, 5][20, 5, 1]"):
+    r = torch.ops.aten.upsample_linear1d_backward.default(t419, [5], [2, 4, 3], True, 1.7)
+    return r
+# case 1243
+def forward(self, t410: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_bilinear2d.default(t410, [5, 2], True)
+    return r
+# case 1244
+def forward(self, t421: "f32[1, 2, 5, 2][20, 10, 2, 1]"):
+    r = torch.ops.aten.upsample_bilinear2d_backward.default(t421, [5, 2], [1, 2, 2, 3], True)
+    return r
+# case 1245
+def forward(self, t410: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_bicubic2d.default(t410, [3, 5], True)
+    return r
+# case 1246
+def forward(self, t378: "f32[1, 2, 3, 5][30, 15, 5, 1]"):
+    r = torch.ops.aten.upsample_bicubic2d_backward.default(t378, [3, 5], [1, 2, 2, 3], True)
+    return r
+# case 1247
+def forward(self, t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.upsample_trilinear3d.default(t385, [2, 4, 4], False)
+    return r
+# case 1248
+def forward(self, t424: "f32[1, 1, 2, 4, 4][32, 32, 16, 4, 1]"):
+    r = torch.ops.aten.upsample_trilinear3d_backward.default(t424, [2, 4, 4], [1, 1, 3, 4, 3], False)
+    return r
+# case 1249
+def forward(self, t400: "bf16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.upsample_trilinear3d.default(t400, [2, 4, 4], False)
+    return r
+# case 1250
+def forward(self, t425: "bf16[1, 1, 2, 4, 4][32, 32, 16, 4, 1]"):
+    r = torch.ops.aten.upsample_trilinear3d_backward.default(t425, [2, 4, 4], [1, 1, 3, 4, 3], False)
+    return r
+# case 1251
+def forward(self, t426: "f32[1, 4, 3, 2][24, 6, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu.default(t426, t427, t428, 0.0, True)
+    return r
+# case 1252
+def forward(self, t429: "f32[1, 4, 3, 2][24, 6, 2, 1]", t426: "f32[1, 4, 3, 2][24, 6, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]", t430: "f32[1, 4, 3, 2][24, 6, 2, 1]", t431: "f32[1, 4, 3][12, 1, 4]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward.default(t429, t426, t427, t428, t430, t431, 0.0, True, attn_mask = None)
+    return r
+# case 1253
+def forward(self, t432: "f64[1, 4, 3, 2][24, 6, 2, 1]", t433: "f64[1, 2, 4, 2][16, 8, 2, 1]", t434: "f64[1, 2, 4, 2][16, 8, 2, 1]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu.default(t432, t433, t434, 0.0, True)
+    return r
+# case 1254
+def forward(self, t435: "f64[1, 4, 3, 2][24, 6, 2, 1]", t432: "f64[1, 4, 3, 2][24, 6, 2, 1]", t433: "f64[1, 2, 4, 2][16, 8, 2, 1]", t434: "f64[1, 2, 4, 2][16, 8, 2, 1]", t436: "f64[1, 4, 3, 2][24, 6, 2, 1]", t437: "f64[1, 4, 3][12, 1, 4]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward.default(t435, t432, t433, t434, t436, t437, 0.0, True, attn_mask = None)
+    return r
+# case 1255
+def forward(self, t438: "f32[1, 2, 3, 2][24, 6, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]", t439: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu.default(t438, t427, t428, attn_mask = t439, scale = 0.3)
+    return r
+# case 1256
+def forward(self, t440: "f32[1, 2, 3, 2][12, 6, 2, 1]", t438: "f32[1, 2, 3, 2][24, 6, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]", t441: "f32[1, 2, 3, 2][24, 6, 2, 1]", t442: "f32[1, 2, 3][6, 1, 2]", t439: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward.default(t440, t438, t427, t428, t441, t442, 0.0, False, attn_mask = t439, scale = 0.3)
+    return r
+# case 1257
+def forward(self, t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t443: "f32[1, 1, 3, 2][24, 6, 2, 1]", t444: "f32[1, 1, 3, 2][24, 6, 2, 1]", t445: "f32[1, 2, 1, 3][6, 3, 3, 1]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu.default(t427, t443, t444, 0.0, True, attn_mask = t445)
+    return r
+# case 1258
+def forward(self, t446: "f32[1, 2, 4, 2][16, 8, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t443: "f32[1, 1, 3, 2][24, 6, 2, 1]", t444: "f32[1, 1, 3, 2][24, 6, 2, 1]", t447: "f32[1, 2, 4, 2][16, 8, 2, 1]", t448: "f32[1, 2, 4][8, 1, 2]", t445: "f32[1, 2, 1, 3][6, 3, 3, 1]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward.default(t446, t427, t443, t444, t447, t448, 0.0, True, attn_mask = t445)
+    return r
+# case 1259
+def forward(self, t449: "f32[1, 2, 4, 2][16, 8, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]", t450: "f32[1, 2, 4, 2][16, 8, 2, 1]"):
+    f = torch.ops.aten._scaled_dot_product_flash_attention.default(t449, t427, t428, 0.0, True)
+    b = torch.ops.aten._scaled_dot_product_flash_attention_backward.default(t450, t449, t427, t428, f[0], f[1], None, None, 4, 4, 0.0, True, f[6], f[7])
+    return (f[0], b[0], b[1], b[2])
+# case 1260
+def forward(self, t449: "f32[1, 2, 4, 2][16, 8, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]", t450: "f32[1, 2, 4, 2][16, 8, 2, 1]"):
+    f = torch.ops.aten._scaled_dot_product_efficient_attention.default(t449, t427, t428, None, True, 0.0, True)
+    b = torch.ops.aten._scaled_dot_product_efficient_attention_backward.default(t450, t449, t427, t428, None, f[0], f[1], f[2], f[3], 0.0, [True, True, True, False], True)
+    return (f[0], b[0], b[1], b[2])
+# case 1261
+def forward(self, t449: "f32[1, 2, 4, 2][16, 8, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]", t450: "f32[1, 2, 4, 2][16, 8, 2, 1]"):
+    f = torch.ops.aten._scaled_dot_product_cudnn_attention.default(t449, t427, t428, None, True, 0.0, True)
+    b = torch.ops.aten._scaled_dot_product_cudnn_attention_backward.default(t450, t449, t427, t428, f[0], f[1], f[6], f[7], None, None, None, 4, 4, 0.0, True)
+    return (f[0], b[0], b[1], b[2])
+# case 1262
+def forward(self, t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss.default(t451, t452, 1)
+    return r
+# case 1263
+def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t258, t451, t452, 1)
+    return r
+# case 1264
+def forward(self, t258: "f32[][]", t452: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t258, t452, t451, 1)
+    return r
+# case 1265
+def forward(self, t453: "f16[3, 4][4, 1]", t454: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss.default(t453, t454, 1)
+    return r
+# case 1266
+def forward(self, t455: "f16[][]", t453: "f16[3, 4][4, 1]", t454: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t455, t453, t454, 1)
+    return r
+# case 1267
+def forward(self, t455: "f16[][]", t454: "f16[3, 4][4, 1]", t453: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t455, t454, t453, 1)
+    return r
+# case 1268
+def forward(self, t451: "f32[3, 4][4, 1]", t456: "i64[3][1]", t311: "f32[4][1]"):
+    r = torch.ops.aten.nll_loss_forward.default(t451, t456, t311, 1, -100)
+    return r
+# case 1269
+def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t456: "i64[3][1]", t311: "f32[4][1]", t457: "f32[][]"):
+    r = torch.ops.aten.nll_loss_backward.default(t258, t451, t456, t311, 1, -100, t457)
+    return r
+# case 1270
+def forward(self, t458: "bf16[3, 4][4, 1]", t456: "i64[3][1]", t317: "bf16[4][1]"):
+    r = torch.ops.aten.nll_loss_forward.default(t458, t456, t317, 1, -100)
+    return r
+# case 1271
+def forward(self, t459: "bf16[][]", t458: "bf16[3, 4][4, 1]", t456: "i64[3][1]", t317: "bf16[4][1]", t460: "bf16[][]"):
+    r = torch.ops.aten.nll_loss_backward.default(t459, t458, t456, t317, 1, -100, t460)
+    return r
+# case 1272
+def forward(self, t461: "f32[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]"):
+    r = torch.ops.aten.nll_loss2d_forward.default(t461, t462, None, 1, 0)
+    return r
+# case 1273
+def forward(self, t258: "f32[][]", t461: "f32[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]", t463: "f32[][]"):
+    r = torch.ops.aten.nll_loss2d_backward.default(t258, t461, t462, None, 1, 0, t463)
+    return r
+# case 1274
+def forward(self, t464: "f64[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]"):
+    r = torch.ops.aten.nll_loss2d_forward.default(t464, t462, None, 1, 0)
+    return r
+# case 1275
+def forward(self, t465: "f64[][]", t464: "f64[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]", t466: "f64[][]"):
+    r = torch.ops.aten.nll_loss2d_backward.default(t465, t464, t462, None, 1, 0, t466)
+    return r
+# case 1276
+def forward(self, t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss.default(t451, t452, 0)
+    return r
+# case 1277
+def forward(self, t467: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t467, t451, t452, 0)
+    return r
+# case 1278
+def forward(self, t467: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t467, t452, t451, 0)
+    return r
+# case 1279
+def forward(self, t451: "f32[3, 4][4, 1]", t456: "i64[3][1]"):
+    r = torch.ops.aten.nll_loss_forward.default(t451, t456, None, 0, -100)
+    return r
+# case 1280
+def forward(self, t468: "f32[3][1]", t451: "f32[3, 4][4, 1]", t456: "i64[3][1]", t267: "f32[][]"):
+    r = torch.ops.aten.nll_loss_backward.default(t468, t451, t456, None, 0, -100, t267)
+    return r
+# case 1281
+def forward(self, t461: "f32[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]", t311: "f32[4][1]"):
+    r = torch.ops.aten.nll_loss2d_forward.default(t461, t462, t311, 0, 0)
+    return r
+# case 1282
+def forward(self, t469: "f32[2, 1, 2][2, 2, 1]", t461: "f32[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]", t311: "f32[4][1]", t267: "f32[][]"):
+    r = torch.ops.aten.nll_loss2d_backward.default(t469, t461, t462, t311, 0, 0, t267)
+    return r
+# case 1283
+def forward(self, t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss.default(t451, t452, 2)
+    return r
+# case 1284
+def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t258, t451, t452, 2)
+    return r
+# case 1285
+def forward(self, t258: "f32[][]", t452: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t258, t452, t451, 2)
+    return r
+# case 1286
+def forward(self, t451: "f32[3, 4][4, 1]", t456: "i64[3][1]", t311: "f32[4][1]"):
+    r = torch.ops.aten.nll_loss_forward.default(t451, t456, t311, 2, -100)
+    return r
+# case 1287
+def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t456: "i64[3][1]", t311: "f32[4][1]", t457: "f32[][]"):
+    r = torch.ops.aten.nll_loss_backward.default(t258, t451, t456, t311, 2, -100, t457)
+    return r
+# case 1288
+def forward(self, t461: "f32[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]"):
+    r = torch.ops.aten.nll_loss2d_forward.default(t461, t462, None, 2, 0)
+    return r
+# case 1289
+def forward(self, t258: "f32[][]", t461: "f32[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]", t463: "f32[][]"):
+    r = torch.ops.aten.nll_loss2d_backward.default(t258, t461, t462, None, 2, 0, t463)
+    return r
+# case 1290
+def forward(self, t470: "f32[4][1]", t210: "i64[][]", t311: "f32[4][1]"):
+    r = torch.ops.aten.nll_loss_forward.default(t470, t210, t311, 0, -100)
+    return r
+# case 1291
+def forward(self, t258: "f32[][]", t470: "f32[4][1]", t210: "i64[][]", t311: "f32[4][1]", t471: "f32[][]"):
+    r = torch.ops.aten.nll_loss_backward.default(t258, t470, t210, t311, 0, -100, t471)
+    return r
+# case 1292
+def forward(self, t451: "f32[3, 4][4, 1]", t472: "i64[3][1]"):
+    r = torch.ops.aten.nll_loss_forward.default(t451, t472, None, 1, 1)
+    return r
+# case 1293
+def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t472: "i64[3][1]", t267: "f32[][]"):
+    r = torch.ops.aten.nll_loss_backward.default(t258, t451, t472, None, 1, 1, t267)
+    return r
+# case 1294
+def forward(self, t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss.default(t451, t452, 1, 1.5)
+    return r
+# case 1295
+def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss_backward.default(t258, t451, t452, 1, 1.5)
+    return r
+# case 1296
+def forward(self, t258: "f32[][]", t452: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss_backward.default(t258, t452, t451, 1, 1.5)
+    return r
+# case 1297
+def forward(self, t453: "f16[3, 4][4, 1]", t454: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss.default(t453, t454, 1, 1.5)
+    return r
+# case 1298
+def forward(self, t455: "f16[][]", t453: "f16[3, 4][4, 1]", t454: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss_backward.default(t455, t453, t454, 1, 1.5)
+    return r
+# case 1299
+def forward(self, t455: "f16[][]", t454: "f16[3, 4][4, 1]", t453: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss_backward.default(t455, t454, t453, 1, 1.5)
+    return r
+# case 1300
+def forward(self, t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss.default(t451, t452, 0, 0.0)
+    return r
+# case 1301
+def forward(self, t467: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss_backward.default(t467, t451, t452, 0, 0.0)
+    return r
+# case 1302
+def forward(self, t467: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss_backward.default(t467, t452, t451, 0, 0.0)
+    return r
+# case 1303
+def forward(self, t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.huber_loss.default(t451, t452, 2, 0.5)
+    return r
+# case 1304
+def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.huber_loss_backward.default(t258, t451, t452, 2, 0.5)
+    return r
+# case 1305
+def forward(self, t258: "f32[][]", t452: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.huber_loss_backward.default(t258, t452, t451, 2, 0.5)
+    return r
+# case 1306
+def forward(self, t458: "bf16[3, 4][4, 1]", t473: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.huber_loss.default(t458, t473, 2, 0.5)
+    return r
+# case 1307
+def forward(self, t459: "bf16[][]", t458: "bf16[3, 4][4, 1]", t473: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.huber_loss_backward.default(t459, t458, t473, 2, 0.5)
+    return r
+# case 1308
+def forward(self, t459: "bf16[][]", t473: "bf16[3, 4][4, 1]", t458: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.huber_loss_backward.default(t459, t473, t458, 2, 0.5)
+    return r
+# case 1309
+def forward(self, t451: "f32[3, 4][4, 1]", t474: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.soft_margin_loss.default(t451, t474)
+    return r
+# case 1310
+def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t474: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.soft_margin_loss_backward.default(t258, t451, t474, 1)
+    return r
+# case 1311
+def forward(self, t475: "f64[3, 4][4, 1]", t476: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.soft_margin_loss.default(t475, t476)
+    return r
+# case 1312
+def forward(self, t465: "f64[][]", t475: "f64[3, 4][4, 1]", t476: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.soft_margin_loss_backward.default(t465, t475, t476, 1)
+    return r
+# case 1313
+def forward(self, t477: "f32[3, 4][4, 1]", t478: "f32[3, 4][4, 1]", t479: "f32[3, 4][0, 1]"):
+    r = torch.ops.aten.binary_cross_entropy.default(t477, t478, t479)
+    return r
+# case 1314
+def forward(self, t258: "f32[][]", t477: "f32[3, 4][4, 1]", t478: "f32[3, 4][4, 1]", t479: "f32[3, 4][0, 1]"):
+    r = torch.ops.aten.binary_cross_entropy_backward.default(t258, t477, t478, t479)
+    return r
+# case 1315
+def forward(self, t480: "f16[3, 4][4, 1]", t481: "f16[3, 4][4, 1]", t482: "f16[3, 4][0, 1]"):
+    r = torch.ops.aten.binary_cross_entropy.default(t480, t481, t482)
+    return r
+# case 1316
+def forward(self, t455: "f16[][]", t480: "f16[3, 4][4, 1]", t481: "f16[3, 4][4, 1]", t482: "f16[3, 4][0, 1]"):
+    r = torch.ops.aten.binary_cross_entropy_backward.default(t455, t480, t481, t482)
+    return r
+# case 1317
+def forward(self, t483: "f32[2][1]", t484: "f32[2][1]"):
+    r = torch.ops.aten.binary_cross_entropy.default(t483, t484, None, 0)
+    return r
+# case 1318
+def forward(self, t485: "f32[2][1]", t483: "f32[2][1]", t484: "f32[2][1]"):
+    r = torch.ops.aten.binary_cross_entropy_backward.default(t485, t483, t484, None, 0)
+    return r
+# case 1319
+def forward(self, t451: "f32[3, 4][4, 1]", t478: "f32[3, 4][4, 1]", t190: "f32[4][1]", t311: "f32[4][1]"):
+    r = torch.ops.aten.binary_cross_entropy_with_logits.default(t451, t478, t190, t311, 0)
+    return r
+# case 1320
+def forward(self, t458: "bf16[3, 4][4, 1]", t486: "bf16[3, 4][4, 1]", t232: "bf16[4][1]", t317: "bf16[4][1]"):
+    r = torch.ops.aten.binary_cross_entropy_with_logits.default(t458, t486, t232, t317, 0)
+    return r
+# case 1321
+def forward(self, t487: "f32[5][1]"):
+    n = torch.ops.aten.sym_size.int(t487, 0)
+    h = n / 2
+    r0 = n + 3
+    r1 = n - 3
+    r2 = n * 3
+    r3 = n / 3
+    r4 = n // 3
+    r5 = n % 3
+    r6 = n ** 3
+    r7 = n & 3
+    r8 = n | 3
+    r9 = n ^ 3
+    r10 = n == 3
+    r11 = n != 3
+    r12 = n < 3
+    r13 = n <= 3
+    r14 = n > 3
+    r15 = n >= 3
+    r16 = n << 3
+    r17 = n >> 3
+    r18 = -n
+    r19 = +n
+    r20 = ~n
+    r21 = abs(-n)
+    r22 = operator.abs(-h)
+    r23 = float(n)
+    r24 = torch.sym_float(n)
+    r25 = int(-h)
+    r26 = torch.sym_int(h)
+    r27 = math.trunc(-h)
+    r28 = math.floor(-h)
+    r29 = math.ceil(h)
+    r30 = round(h)
+    r31 = math.sqrt(n)
+    r32 = torch._sym_sqrt(n)
+    r33 = torch.sym_sqrt(h)
+    r34 = max(n,4)
+    r35 = min(h,9.5)
+    r36 = torch.sym_max(n,h)
+    r37 = torch.sym_min(n,2)
+    r38 = torch.sym_not(n>2)
+    r39 = math.pow(n,h)
+    r40 = torch.sym_ite(n>2,n,1)
+    r41 = torch.sym_sum([n,2,n])
+    r42 = -n//2
+    r43 = -n%2
+    r44 = -h//2
+    r45 = h%-2
+    r46 = n**-1
+    r47 = torch.ops.aten._assert_scalar.default(n>2,'small')
+    return (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47)
+# case 1322
+def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
+    r0 = t488 + t489
+    r1 = t488 - t489
+    r2 = t488 * t489
+    r3 = t488 / t489
+    r4 = t488 // t489
+    r5 = t488 % t489
+    r6 = t488 ** t489
+    r7 = t488 & t489
+    r8 = t488 | t489
+    r9 = t488 ^ t489
+    r10 = t488 == t489
+    r11 = t488 != t489
+    r12 = t488 < t489
+    r13 = t488 <= t489
+    r14 = t488 > t489
+    r15 = t488 >= t489
+    r16 = t488 << t489
+    r17 = t488 >> t489
+    r18 = t488 @ t489
+    r19 = t488[1]
+    r20 = 2 - t488
+    return (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20)
+# case 1323
+def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
+    r = t488.to(torch.float32)
+    r += t489
+    return r
+# case 1324
+def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
+    r = t488.to(torch.float32)
+    r -= t489
+    return r
+# case 1325
+def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
+    r = t488.to(torch.float32)
+    r *= t489
+    return r
+# case 1326
+def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
+    r = t488.to(torch.float32)
+    r /= t489
+    return r
+# case 1327
+def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
+    r = t488.to(torch.float32)
+    r //= t489
+    return r
+# case 1328
+def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
+    r = t488.to(torch.float32)
+    r %= t489
+    return r
+# case 1329
+def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
+    r = t488.to(torch.float32)
+    r **= t489
+    return r
+# case 1330
+def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
+    r = t488.clone()
+    r &= t489
+    return r
+# case 1331
+def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
+    r = t488.clone()
+    r |= t489
+    return r
+# case 1332
+def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
+    r = t488.clone()
+    r ^= t489
+    return r
+# case 1333
+def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
+    r0 = torch.add(t488, t489, alpha = 2)
+    r1 = t488.view(4, 1)
+    r2 = t488.permute(1, 0)
+    r3 = t488.sum(0)
+    r4 = t488.pow(2)
+    return (r0, r1, r2, r3, r4)
+# case 1334
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_5 = validate_outputs[0]
+    getitem_6 = validate_outputs[1]
+    getitem_7 = validate_outputs[2]
+    getitem_8 = validate_outputs[3]
+    getitem_9 = validate_outputs[4]
+    rsub_backward0 = torch__dynamo_compiled_autograd_ops_RsubBackward0([getitem_9], [True, True], 1, 6, 6)
+    getitem_10 = rsub_backward0[0]
+    getitem_11 = rsub_backward0[1]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_10, getitem_11], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_12 = validate_outputs_1[0]
+    getitem_13 = validate_outputs_1[1]
+    sub_backward1 = torch__dynamo_compiled_autograd_ops_SubBackward1([getitem_8], [True], 6)
+    getitem_14 = sub_backward1[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_15 = validate_outputs_2[0]
+    add = torch.add(getitem_12, getitem_15)
+    sub_backward0 = torch__dynamo_compiled_autograd_ops_SubBackward0([getitem_7], [True, True], 3, 6, 6)
+    getitem_16 = sub_backward0[0]
+    getitem_17 = sub_backward0[1]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16, getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_18 = validate_outputs_3[0]
+    getitem_19 = validate_outputs_3[1]
+    add_1 = torch.add(add, getitem_18)
+    add_2 = torch.add(getitem_13, getitem_19)
+    add_backward1 = torch__dynamo_compiled_autograd_ops_AddBackward1([getitem_6], [True], 6)
+    getitem_20 = add_backward1[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_21 = validate_outputs_4[0]
+    add_3 = torch.add(add_1, getitem_21)
+    add_backward0 = torch__dynamo_compiled_autograd_ops_AddBackward0([getitem_5], [True, True], 2, 6, 6)
+    getitem_22 = add_backward0[0]
+    getitem_23 = add_backward0[1]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22, getitem_23], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_24 = validate_outputs_5[0]
+    getitem_25 = validate_outputs_5[1]
+    add_4 = torch.add(add_3, getitem_24)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_4, add_2, getitem_25]
+# case 1335
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    getitem_10 = inputs[10]
+    getitem_11 = inputs[11]
+    getitem_12 = inputs[12]
+    getitem_13 = inputs[13]
+    getitem_14 = inputs[14]
+    getitem_15 = inputs[15]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6, getitem_7, getitem_8, getitem_9], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_16 = validate_outputs[0]
+    getitem_17 = validate_outputs[1]
+    getitem_18 = validate_outputs[2]
+    getitem_19 = validate_outputs[3]
+    getitem_20 = validate_outputs[4]
+    getitem_21 = validate_outputs[5]
+    getitem_22 = validate_outputs[6]
+    getitem_23 = validate_outputs[7]
+    getitem_24 = validate_outputs[8]
+    getitem_25 = validate_outputs[9]
+    pow_backward2 = torch__dynamo_compiled_autograd_ops_PowBackward2([getitem_25], [True], getitem_10, 2, getitem_11)
+    getitem_26 = pow_backward2[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_27 = validate_outputs_1[0]
+    pow_backward1 = torch__dynamo_compiled_autograd_ops_PowBackward1([getitem_24], [True, True], getitem_12, getitem_13, getitem_14)
+    getitem_28 = pow_backward1[0]
+    getitem_29 = pow_backward1[1]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28, getitem_29], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_30 = validate_outputs_2[0]
+    getitem_31 = validate_outputs_2[1]
+    exp_backward0 = torch__dynamo_compiled_autograd_ops_ExpBackward0([getitem_30], [True], getitem_15)
+    getitem_32 = exp_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_32], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_33 = validate_outputs_3[0]
+    add = torch.add(getitem_27, getitem_33)
+    pow_backward0 = torch__dynamo_compiled_autograd_ops_PowBackward0([getitem_23], [True], 3, getitem_10)
+    getitem_34 = pow_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_34], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_35 = validate_outputs_4[0]
+    add_1 = torch.add(add, getitem_35)
+    abs_backward0 = torch__dynamo_compiled_autograd_ops_AbsBackward0([getitem_22], [True], getitem_10)
+    getitem_36 = abs_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_36], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_37 = validate_outputs_5[0]
+    add_2 = torch.add(add_1, getitem_37)
+    neg_backward0 = torch__dynamo_compiled_autograd_ops_NegBackward0([getitem_21], [True])
+    getitem_38 = neg_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_38], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_39 = validate_outputs_6[0]
+    add_3 = torch.add(add_2, getitem_39)
+    div_backward1 = torch__dynamo_compiled_autograd_ops_DivBackward1([getitem_20], [True], 3, 6)
+    getitem_40 = div_backward1[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_40], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_41 = validate_outputs_7[0]
+    add_4 = torch.add(add_3, getitem_41)
+    div_backward0 = torch__dynamo_compiled_autograd_ops_DivBackward0([getitem_19], [True, True], getitem_12, getitem_10, 6)
+    getitem_42 = div_backward0[0]
+    getitem_43 = div_backward0[1]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_42, getitem_43], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_44 = validate_outputs_8[0]
+    getitem_45 = validate_outputs_8[1]
+    add_5 = torch.add(add_4, getitem_44)
+    add_6 = torch.add(getitem_31, getitem_45)
+    mul_backward1 = torch__dynamo_compiled_autograd_ops_MulBackward1([getitem_18], [True], 3, 6)
+    getitem_46 = mul_backward1[0]
+    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_46], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_47 = validate_outputs_9[0]
+    add_7 = torch.add(add_5, getitem_47)
+    mul_backward0 = torch__dynamo_compiled_autograd_ops_MulBackward0([getitem_17], [True, True], getitem_12, 6, getitem_10, 6)
+    getitem_48 = mul_backward0[0]
+    getitem_49 = mul_backward0[1]
+    validate_outputs_10 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_48, getitem_49], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_50 = validate_outputs_10[0]
+    getitem_51 = validate_outputs_10[1]
+    add_8 = torch.add(add_7, getitem_50)
+    add_9 = torch.add(add_6, getitem_51)
+    rsub_backward1 = torch__dynamo_compiled_autograd_ops_RsubBackward1([getitem_16], [True], 1, 6)
+    getitem_52 = rsub_backward1[0]
+    validate_outputs_11 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_52], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_53 = validate_outputs_11[0]
+    add_10 = torch.add(add_8, getitem_53)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_10, add_9]
+# case 1336
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    getitem_10 = inputs[10]
+    getitem_11 = inputs[11]
+    getitem_12 = inputs[12]
+    getitem_13 = inputs[13]
+    getitem_14 = inputs[14]
+    getitem_15 = inputs[15]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_16 = validate_outputs[0]
+    getitem_17 = validate_outputs[1]
+    getitem_18 = validate_outputs[2]
+    getitem_19 = validate_outputs[3]
+    getitem_20 = validate_outputs[4]
+    getitem_21 = validate_outputs[5]
+    log_backward0 = torch__dynamo_compiled_autograd_ops_LogBackward0([getitem_21], [True], getitem_6)
+    getitem_22 = log_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_23 = validate_outputs_1[0]
+    abs_backward0 = torch__dynamo_compiled_autograd_ops_AbsBackward0([getitem_23], [True], getitem_7)
+    getitem_24 = abs_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_25 = validate_outputs_2[0]
+    expm1backward0 = torch__dynamo_compiled_autograd_ops_Expm1Backward0([getitem_20], [True], getitem_8)
+    getitem_26 = expm1backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_27 = validate_outputs_3[0]
+    add = torch.add(getitem_25, getitem_27)
+    rsqrt_backward0 = torch__dynamo_compiled_autograd_ops_RsqrtBackward0([getitem_19], [True], getitem_9)
+    getitem_28 = rsqrt_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_29 = validate_outputs_4[0]
+    exp_backward0 = torch__dynamo_compiled_autograd_ops_ExpBackward0([getitem_29], [True], getitem_10)
+    getitem_30 = exp_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_30], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_31 = validate_outputs_5[0]
+    add_1 = torch.add(add, getitem_31)
+    sqrt_backward0 = torch__dynamo_compiled_autograd_ops_SqrtBackward0([getitem_18], [True], getitem_11)
+    getitem_32 = sqrt_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_32], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_33 = validate_outputs_6[0]
+    exp_backward0_1 = torch__dynamo_compiled_autograd_ops_ExpBackward0([getitem_33], [True], getitem_12)
+    getitem_34 = exp_backward0_1[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_34], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_35 = validate_outputs_7[0]
+    add_2 = torch.add(add_1, getitem_35)
+    reciprocal_backward0 = torch__dynamo_compiled_autograd_ops_ReciprocalBackward0([getitem_17], [True], getitem_13)
+    getitem_36 = reciprocal_backward0[0]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_36], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_37 = validate_outputs_8[0]
+    addcmul_backward0 = torch__dynamo_compiled_autograd_ops_AddcmulBackward0([getitem_16], [True, True, True], 6, getitem_14, 6, getitem_15, 6, 2)
+    getitem_38 = addcmul_backward0[0]
+    getitem_39 = addcmul_backward0[1]
+    getitem_40 = addcmul_backward0[2]
+    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_38, getitem_39, getitem_40], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_41 = validate_outputs_9[0]
+    getitem_42 = validate_outputs_9[1]
+    getitem_43 = validate_outputs_9[2]
+    add_3 = torch.add(add_2, getitem_41)
+    add_4 = torch.add(getitem_37, getitem_42)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_3, add_4, getitem_43]
+# case 1337
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    getitem_10 = inputs[10]
+    getitem_11 = inputs[11]
+    getitem_12 = inputs[12]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6, getitem_7], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_13 = validate_outputs[0]
+    getitem_14 = validate_outputs[1]
+    getitem_15 = validate_outputs[2]
+    getitem_16 = validate_outputs[3]
+    getitem_17 = validate_outputs[4]
+    getitem_18 = validate_outputs[5]
+    getitem_19 = validate_outputs[6]
+    getitem_20 = validate_outputs[7]
+    erf_backward0 = torch__dynamo_compiled_autograd_ops_ErfBackward0([getitem_20], [True], getitem_8)
+    getitem_21 = erf_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_21], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_22 = validate_outputs_1[0]
+    cosh_backward0 = torch__dynamo_compiled_autograd_ops_CoshBackward0([getitem_19], [True], getitem_8)
+    getitem_23 = cosh_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_23], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_24 = validate_outputs_2[0]
+    add = torch.add(getitem_22, getitem_24)
+    sinh_backward0 = torch__dynamo_compiled_autograd_ops_SinhBackward0([getitem_18], [True], getitem_8)
+    getitem_25 = sinh_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_26 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_26)
+    tan_backward0 = torch__dynamo_compiled_autograd_ops_TanBackward0([getitem_17], [True], getitem_9)
+    getitem_27 = tan_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_27], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_28 = validate_outputs_4[0]
+    tanh_backward0 = torch__dynamo_compiled_autograd_ops_TanhBackward0([getitem_28], [True], getitem_10)
+    getitem_29 = tanh_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_29], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_30 = validate_outputs_5[0]
+    add_2 = torch.add(add_1, getitem_30)
+    cos_backward0 = torch__dynamo_compiled_autograd_ops_CosBackward0([getitem_16], [True], getitem_8)
+    getitem_31 = cos_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_31], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_32 = validate_outputs_6[0]
+    add_3 = torch.add(add_2, getitem_32)
+    sin_backward0 = torch__dynamo_compiled_autograd_ops_SinBackward0([getitem_15], [True], getitem_8)
+    getitem_33 = sin_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_33], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_34 = validate_outputs_7[0]
+    add_4 = torch.add(add_3, getitem_34)
+    log2backward0 = torch__dynamo_compiled_autograd_ops_Log2Backward0([getitem_14], [True], getitem_11)
+    getitem_35 = log2backward0[0]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_35], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_36 = validate_outputs_8[0]
+    abs_backward0 = torch__dynamo_compiled_autograd_ops_AbsBackward0([getitem_36], [True], getitem_8)
+    getitem_37 = abs_backward0[0]
+    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_37], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_38 = validate_outputs_9[0]
+    add_5 = torch.add(add_4, getitem_38)
+    log1pbackward0 = torch__dynamo_compiled_autograd_ops_Log1PBackward0([getitem_13], [True], getitem_12)
+    getitem_39 = log1pbackward0[0]
+    validate_outputs_10 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_39], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_40 = validate_outputs_10[0]
+    abs_backward0_1 = torch__dynamo_compiled_autograd_ops_AbsBackward0([getitem_40], [True], getitem_8)
+    getitem_41 = abs_backward0_1[0]
+    validate_outputs_11 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_41], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_42 = validate_outputs_11[0]
+    add_6 = torch.add(add_5, getitem_42)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_6]
+# case 1338
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_7 = validate_outputs[0]
+    getitem_8 = validate_outputs[1]
+    getitem_9 = validate_outputs[2]
+    getitem_10 = validate_outputs[3]
+    getitem_11 = validate_outputs[4]
+    clamp_min_backward0 = torch__dynamo_compiled_autograd_ops_ClampMinBackward0([getitem_11], [True], 0, getitem_5)
+    getitem_12 = clamp_min_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_12], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_13 = validate_outputs_1[0]
+    clamp_backward1 = torch__dynamo_compiled_autograd_ops_ClampBackward1([getitem_10], [True], 0.5, -0.5, getitem_5)
+    getitem_14 = clamp_backward1[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_15 = validate_outputs_2[0]
+    add = torch.add(getitem_13, getitem_15)
+    masked_fill_backward1 = torch__dynamo_compiled_autograd_ops_MaskedFillBackward1([getitem_9], [True, True], getitem_6)
+    getitem_16 = masked_fill_backward1[0]
+    getitem_17 = masked_fill_backward1[1]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16, getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6)])
+    getitem_18 = validate_outputs_3[0]
+    getitem_19 = validate_outputs_3[1]
+    add_1 = torch.add(add, getitem_18)
+    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_19], [True], 0, 0, [4])
+    getitem_20 = select_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_21 = validate_outputs_4[0]
+    masked_fill_backward0 = torch__dynamo_compiled_autograd_ops_MaskedFillBackward0([getitem_8], [True], getitem_6)
+    getitem_22 = masked_fill_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_23 = validate_outputs_5[0]
+    add_2 = torch.add(add_1, getitem_23)
+    where_backward0 = torch__dynamo_compiled_autograd_ops_WhereBackward0([getitem_7], [True, True], getitem_6)
+    getitem_24 = where_backward0[0]
+    getitem_25 = where_backward0[1]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24, getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_26 = validate_outputs_6[0]
+    getitem_27 = validate_outputs_6[1]
+    add_3 = torch.add(add_2, getitem_26)
+    add_4 = torch.add(getitem_21, getitem_27)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_3, add_4]
+# case 1339
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 7, 0, None), [3, 4], False, 7), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_9 = validate_outputs[0]
+    getitem_10 = validate_outputs[1]
+    getitem_11 = validate_outputs[2]
+    getitem_12 = validate_outputs[3]
+    getitem_13 = validate_outputs[4]
+    getitem_14 = validate_outputs[5]
+    getitem_15 = validate_outputs[6]
+    torch_autograd_copy_backwards = torch__dynamo_compiled_autograd_ops_torch_autograd_CopyBackwards([getitem_15], [True, True], (None, None, device(type='cpu'), 6, 0, None))
+    getitem_16 = torch_autograd_copy_backwards[0]
+    getitem_17 = torch_autograd_copy_backwards[1]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16, getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_18 = validate_outputs_1[0]
+    getitem_19 = validate_outputs_1[1]
+    clone_backward0 = torch__dynamo_compiled_autograd_ops_CloneBackward0([getitem_18], [True])
+    getitem_20 = clone_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_21 = validate_outputs_2[0]
+    to_copy_backward0 = torch__dynamo_compiled_autograd_ops_ToCopyBackward0([getitem_14], [True], (None, None, device(type='cpu'), 6, 0, None))
+    getitem_22 = to_copy_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_23 = validate_outputs_3[0]
+    alias_backward0 = torch__dynamo_compiled_autograd_ops_AliasBackward0([getitem_13], [True])
+    getitem_24 = alias_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_25 = validate_outputs_4[0]
+    add = torch.add(getitem_23, getitem_25)
+    clone_backward0_1 = torch__dynamo_compiled_autograd_ops_CloneBackward0([getitem_12], [True])
+    getitem_26 = clone_backward0_1[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_27 = validate_outputs_5[0]
+    add_1 = torch.add(add, getitem_27)
+    minimum_backward0 = torch__dynamo_compiled_autograd_ops_MinimumBackward0([getitem_11], [True, True], getitem_7, getitem_7)
+    getitem_28 = minimum_backward0[0]
+    getitem_29 = minimum_backward0[1]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28, getitem_29], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_30 = validate_outputs_6[0]
+    getitem_31 = validate_outputs_6[1]
+    add_2 = torch.add(add_1, getitem_30)
+    add_3 = torch.add(add_2, getitem_31)
+    maximum_backward0 = torch__dynamo_compiled_autograd_ops_MaximumBackward0([getitem_10], [True, True], getitem_8, getitem_7)
+    getitem_32 = maximum_backward0[0]
+    getitem_33 = maximum_backward0[1]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_32, getitem_33], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_34 = validate_outputs_7[0]
+    getitem_35 = validate_outputs_7[1]
+    add_4 = torch.add(add_3, getitem_34)
+    add_5 = torch.add(getitem_21, getitem_35)
+    clamp_max_backward0 = torch__dynamo_compiled_autograd_ops_ClampMaxBackward0([getitem_9], [True], 0, getitem_7)
+    getitem_36 = clamp_max_backward0[0]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_36], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_37 = validate_outputs_8[0]
+    add_6 = torch.add(add_4, getitem_37)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_6, add_5, getitem_19]
+# case 1340
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_9 = validate_outputs[0]
+    getitem_10 = validate_outputs[1]
+    getitem_11 = validate_outputs[2]
+    getitem_12 = validate_outputs[3]
+    getitem_13 = validate_outputs[4]
+    getitem_14 = validate_outputs[5]
+    sigmoid_backward0 = torch__dynamo_compiled_autograd_ops_SigmoidBackward0([getitem_14], [True], getitem_6)
+    getitem_15 = sigmoid_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_15], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_16 = validate_outputs_1[0]
+    threshold_backward0 = torch__dynamo_compiled_autograd_ops_ThresholdBackward0([getitem_13], [True], getitem_7, 0.5)
+    getitem_17 = threshold_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_18 = validate_outputs_2[0]
+    add = torch.add(getitem_16, getitem_18)
+    relu_backward0 = torch__dynamo_compiled_autograd_ops_ReluBackward0([getitem_12], [True], getitem_8)
+    getitem_19 = relu_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_19], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_20 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_20)
+    fill_backward3 = torch__dynamo_compiled_autograd_ops_FillBackward3([getitem_11], [True, True])
+    getitem_21 = fill_backward3[0]
+    getitem_22 = fill_backward3[1]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_21, getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6)])
+    getitem_23 = validate_outputs_4[0]
+    getitem_24 = validate_outputs_4[1]
+    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_24], [True], 0, 1, [4])
+    getitem_25 = select_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_26 = validate_outputs_5[0]
+    clone_backward0 = torch__dynamo_compiled_autograd_ops_CloneBackward0([getitem_23], [True])
+    getitem_27 = clone_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_27], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_28 = validate_outputs_6[0]
+    add_2 = torch.add(add_1, getitem_28)
+    fill_backward2 = torch__dynamo_compiled_autograd_ops_FillBackward2([getitem_10], [True])
+    getitem_29 = fill_backward2[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_29], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_30 = validate_outputs_7[0]
+    clone_backward0_1 = torch__dynamo_compiled_autograd_ops_CloneBackward0([getitem_30], [True])
+    getitem_31 = clone_backward0_1[0]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_31], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_32 = validate_outputs_8[0]
+    add_3 = torch.add(add_2, getitem_32)
+    zero_backward0 = torch__dynamo_compiled_autograd_ops_ZeroBackward0([getitem_9], [True])
+    getitem_33 = zero_backward0[0]
+    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_33], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_34 = validate_outputs_9[0]
+    clone_backward0_2 = torch__dynamo_compiled_autograd_ops_CloneBackward0([getitem_34], [True])
+    getitem_35 = clone_backward0_2[0]
+    validate_outputs_10 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_35], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_36 = validate_outputs_10[0]
+    add_4 = torch.add(add_3, getitem_36)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_4, getitem_26]
+# case 1341
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_10 = validate_outputs[0]
+    getitem_11 = validate_outputs[1]
+    getitem_12 = validate_outputs[2]
+    getitem_13 = validate_outputs[3]
+    getitem_14 = validate_outputs[4]
+    getitem_15 = validate_outputs[5]
+    getitem_16 = validate_outputs[6]
+    leaky_relu_backward1 = torch__dynamo_compiled_autograd_ops_LeakyReluBackward1([getitem_16], [True], 0.01, getitem_7)
+    getitem_17 = leaky_relu_backward1[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_18 = validate_outputs_1[0]
+    add_backward0 = torch__dynamo_compiled_autograd_ops_AddBackward0([getitem_18], [True, True], 1, 6, 6)
+    getitem_19 = add_backward0[0]
+    getitem_20 = add_backward0[1]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_19, getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_21 = validate_outputs_2[0]
+    getitem_22 = validate_outputs_2[1]
+    leaky_relu_backward0 = torch__dynamo_compiled_autograd_ops_LeakyReluBackward0([getitem_15], [True], 0.01, getitem_8)
+    getitem_23 = leaky_relu_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_23], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_24 = validate_outputs_3[0]
+    add = torch.add(getitem_21, getitem_24)
+    elu_backward1 = torch__dynamo_compiled_autograd_ops_EluBackward1([getitem_14], [True], 1, 1, 1, getitem_9)
+    getitem_25 = elu_backward1[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_26 = validate_outputs_4[0]
+    add_backward0_1 = torch__dynamo_compiled_autograd_ops_AddBackward0([getitem_26], [True, True], 1, 6, 6)
+    getitem_27 = add_backward0_1[0]
+    getitem_28 = add_backward0_1[1]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_27, getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_29 = validate_outputs_5[0]
+    getitem_30 = validate_outputs_5[1]
+    add_1 = torch.add(add, getitem_29)
+    add_2 = torch.add(getitem_22, getitem_30)
+    elu_backward0 = torch__dynamo_compiled_autograd_ops_EluBackward0([getitem_13], [True], 2, 1, 1, getitem_8)
+    getitem_31 = elu_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_31], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_32 = validate_outputs_6[0]
+    add_3 = torch.add(add_1, getitem_32)
+    mish_backward0 = torch__dynamo_compiled_autograd_ops_MishBackward0([getitem_12], [True], getitem_8)
+    getitem_33 = mish_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_33], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_34 = validate_outputs_7[0]
+    add_4 = torch.add(add_3, getitem_34)
+    silu_backward0 = torch__dynamo_compiled_autograd_ops_SiluBackward0([getitem_11], [True], getitem_8)
+    getitem_35 = silu_backward0[0]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_35], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_36 = validate_outputs_8[0]
+    add_5 = torch.add(add_4, getitem_36)
+    gelu_backward0 = torch__dynamo_compiled_autograd_ops_GeluBackward0([getitem_10], [True], 'tanh', getitem_8)
+    getitem_37 = gelu_backward0[0]
+    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_37], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_38 = validate_outputs_9[0]
+    add_6 = torch.add(add_5, getitem_38)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_6, add_2]
+# case 1342
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 6], False, 6)])
+    getitem_9 = validate_outputs[0]
+    getitem_10 = validate_outputs[1]
+    getitem_11 = validate_outputs[2]
+    getitem_12 = validate_outputs[3]
+    getitem_13 = validate_outputs[4]
+    getitem_14 = validate_outputs[5]
+    getitem_15 = validate_outputs[6]
+    view_backward0 = torch__dynamo_compiled_autograd_ops_ViewBackward0([getitem_15], [True], [3, 4])
+    getitem_16 = view_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_17 = validate_outputs_1[0]
+    glu_backward0 = torch__dynamo_compiled_autograd_ops_GluBackward0([getitem_14], [True], -1, getitem_7)
+    getitem_18 = glu_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_19 = validate_outputs_2[0]
+    add = torch.add(getitem_17, getitem_19)
+    log_sigmoid_backward0 = torch__dynamo_compiled_autograd_ops_LogSigmoidBackward0([getitem_13], [True], getitem_7, getitem_8)
+    getitem_20 = log_sigmoid_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_21 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_21)
+    softplus_backward0 = torch__dynamo_compiled_autograd_ops_SoftplusBackward0([getitem_12], [True], 2, getitem_7, 20)
+    getitem_22 = softplus_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_23 = validate_outputs_4[0]
+    add_2 = torch.add(add_1, getitem_23)
+    hardswish_backward0 = torch__dynamo_compiled_autograd_ops_HardswishBackward0([getitem_11], [True], getitem_7)
+    getitem_24 = hardswish_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_25 = validate_outputs_5[0]
+    add_3 = torch.add(add_2, getitem_25)
+    hardsigmoid_backward0 = torch__dynamo_compiled_autograd_ops_HardsigmoidBackward0([getitem_10], [True], getitem_7)
+    getitem_26 = hardsigmoid_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_27 = validate_outputs_6[0]
+    add_4 = torch.add(add_3, getitem_27)
+    hardtanh_backward0 = torch__dynamo_compiled_autograd_ops_HardtanhBackward0([getitem_9], [True], 1.0, -1.0, getitem_7)
+    getitem_28 = hardtanh_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_29 = validate_outputs_7[0]
+    add_5 = torch.add(add_4, getitem_29)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_5]
+# case 1343
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5], [((None, None, device(type='cpu'), 6, 0, None), [12], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [12], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4, 1], False, 6)])
+    getitem_6 = validate_outputs[0]
+    getitem_7 = validate_outputs[1]
+    getitem_8 = validate_outputs[2]
+    getitem_9 = validate_outputs[3]
+    getitem_10 = validate_outputs[4]
+    getitem_11 = validate_outputs[5]
+    unsqueeze_backward0 = torch__dynamo_compiled_autograd_ops_UnsqueezeBackward0([getitem_11], [True], -1)
+    getitem_12 = unsqueeze_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_12], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_13 = validate_outputs_1[0]
+    squeeze_backward2 = torch__dynamo_compiled_autograd_ops_SqueezeBackward2([getitem_10], [True], [0, 1], [1, 2, 4, 3])
+    getitem_14 = squeeze_backward2[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_15 = validate_outputs_2[0]
+    squeeze_backward1 = torch__dynamo_compiled_autograd_ops_SqueezeBackward1([getitem_9], [True], 0, [1, 2, 4, 3])
+    getitem_16 = squeeze_backward1[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_17 = validate_outputs_3[0]
+    add = torch.add(getitem_15, getitem_17)
+    squeeze_backward0 = torch__dynamo_compiled_autograd_ops_SqueezeBackward0([getitem_8], [True], [1, 2, 4, 3])
+    getitem_18 = squeeze_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_19 = validate_outputs_4[0]
+    add_1 = torch.add(add, getitem_19)
+    reshape_alias_backward0 = torch__dynamo_compiled_autograd_ops_ReshapeAliasBackward0([getitem_7], [True], [3, 4])
+    getitem_20 = reshape_alias_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_21 = validate_outputs_5[0]
+    add_2 = torch.add(getitem_13, getitem_21)
+    unsafe_view_backward0 = torch__dynamo_compiled_autograd_ops_UnsafeViewBackward0([getitem_6], [True], [4, 3])
+    getitem_22 = unsafe_view_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [4, 3], False, 6)])
+    getitem_23 = validate_outputs_6[0]
+    clone_backward0 = torch__dynamo_compiled_autograd_ops_CloneBackward0([getitem_23], [True])
+    getitem_24 = clone_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [4, 3], False, 6)])
+    getitem_25 = validate_outputs_7[0]
+    tbackward0 = torch__dynamo_compiled_autograd_ops_TBackward0([getitem_25], [True])
+    getitem_26 = tbackward0[0]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_27 = validate_outputs_8[0]
+    add_3 = torch.add(add_2, getitem_27)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_3, add_1]
+# case 1344
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6], [((None, None, device(type='cpu'), 6, 0, None), [1, 3, 4, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 1, 4, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3, 8], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6)])
+    getitem_7 = validate_outputs[0]
+    getitem_8 = validate_outputs[1]
+    getitem_9 = validate_outputs[2]
+    getitem_10 = validate_outputs[3]
+    getitem_11 = validate_outputs[4]
+    getitem_12 = validate_outputs[5]
+    getitem_13 = validate_outputs[6]
+    diagonal_backward0 = torch__dynamo_compiled_autograd_ops_DiagonalBackward0([getitem_13], [True], 0, 1, 1, [3, 4])
+    getitem_14 = diagonal_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_15 = validate_outputs_1[0]
+    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_12], [True], 0, -1, [3, 4])
+    getitem_16 = select_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_17 = validate_outputs_2[0]
+    add = torch.add(getitem_15, getitem_17)
+    slice_backward0 = torch__dynamo_compiled_autograd_ops_SliceBackward0([getitem_11], [True], 1, 9223372036854775807, [3, 4], 1, 2)
+    getitem_18 = slice_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_19 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_19)
+    repeat_backward0 = torch__dynamo_compiled_autograd_ops_RepeatBackward0([getitem_10], [True], [2, 1, 2], [3, 4])
+    getitem_20 = repeat_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_21 = validate_outputs_4[0]
+    add_2 = torch.add(add_1, getitem_21)
+    expand_backward0 = torch__dynamo_compiled_autograd_ops_ExpandBackward0([getitem_9], [True], [4])
+    getitem_22 = expand_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_23 = validate_outputs_5[0]
+    permute_backward0 = torch__dynamo_compiled_autograd_ops_PermuteBackward0([getitem_8], [True], [-1, 0, 2, 1])
+    getitem_24 = permute_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_25 = validate_outputs_6[0]
+    transpose_backward0 = torch__dynamo_compiled_autograd_ops_TransposeBackward0([getitem_7], [True], 1, -1)
+    getitem_26 = transpose_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_27 = validate_outputs_7[0]
+    add_3 = torch.add(getitem_25, getitem_27)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_2, getitem_23, add_3]
+# case 1345
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4], [((None, None, device(type='cpu'), 6, 0, None), [3, 3, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 8], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 2, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6)])
+    getitem_5 = validate_outputs[0]
+    getitem_6 = validate_outputs[1]
+    getitem_7 = validate_outputs[2]
+    getitem_8 = validate_outputs[3]
+    getitem_9 = validate_outputs[4]
+    split_backward0 = torch__dynamo_compiled_autograd_ops_SplitBackward0([getitem_9, None], [True], 1, (None, None, device(type='cpu'), 6, 0, None), [3, 4], 3)
+    getitem_10 = split_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_10], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_11 = validate_outputs_1[0]
+    stack_backward0 = torch__dynamo_compiled_autograd_ops_StackBackward0([getitem_8], [True], 2, 1, [6, 6])
+    getitem_12 = stack_backward0[0]
+    getitem_13 = stack_backward0[1]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_12, getitem_13], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_14 = validate_outputs_2[0]
+    getitem_15 = validate_outputs_2[1]
+    add = torch.add(getitem_11, getitem_14)
+    cat_backward0 = torch__dynamo_compiled_autograd_ops_CatBackward0([getitem_7], [True], 2, -1, [6, 6], [[3, 4], [3, 4]])
+    getitem_16 = cat_backward0[0]
+    getitem_17 = cat_backward0[1]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16, getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_18 = validate_outputs_3[0]
+    getitem_19 = validate_outputs_3[1]
+    add_1 = torch.add(add, getitem_18)
+    add_2 = torch.add(getitem_15, getitem_19)
+    as_strided_backward0 = torch__dynamo_compiled_autograd_ops_AsStridedBackward0([getitem_6], [True], ([3, 4], [4, 1], 0), [2, 3], 2, [1, 1])
+    getitem_20 = as_strided_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_21 = validate_outputs_4[0]
+    add_3 = torch.add(add_1, getitem_21)
+    unfold_backward0 = torch__dynamo_compiled_autograd_ops_UnfoldBackward0([getitem_5], [True], 1, [3, 4], 2, 1)
+    getitem_22 = unfold_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_23 = validate_outputs_5[0]
+    add_4 = torch.add(add_3, getitem_23)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_4, add_2]
+# case 1346
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6, getitem_7], [((None, None, device(type='cpu'), 6, 0, None), [1, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 1], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_8 = validate_outputs[0]
+    getitem_9 = validate_outputs[1]
+    getitem_10 = validate_outputs[2]
+    getitem_11 = validate_outputs[3]
+    getitem_12 = validate_outputs[4]
+    getitem_13 = validate_outputs[5]
+    getitem_14 = validate_outputs[6]
+    getitem_15 = validate_outputs[7]
+    triu_backward0 = torch__dynamo_compiled_autograd_ops_TriuBackward0([getitem_15], [True], 1)
+    getitem_16 = triu_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_17 = validate_outputs_1[0]
+    tril_backward0 = torch__dynamo_compiled_autograd_ops_TrilBackward0([getitem_14], [True], 0)
+    getitem_18 = tril_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_19 = validate_outputs_2[0]
+    add = torch.add(getitem_17, getitem_19)
+    roll_backward0 = torch__dynamo_compiled_autograd_ops_RollBackward0([getitem_13], [True], [0, 1], [1, 2])
+    getitem_20 = roll_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_21 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_21)
+    flip_backward0 = torch__dynamo_compiled_autograd_ops_FlipBackward0([getitem_12], [True], [0])
+    getitem_22 = flip_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_23 = validate_outputs_4[0]
+    add_2 = torch.add(add_1, getitem_23)
+    unbind_backward0 = torch__dynamo_compiled_autograd_ops_UnbindBackward0([None, getitem_11, None], [True], 0)
+    getitem_24 = unbind_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_25 = validate_outputs_5[0]
+    add_3 = torch.add(add_2, getitem_25)
+    split_with_sizes_backward0 = torch__dynamo_compiled_autograd_ops_SplitWithSizesBackward0([getitem_9, getitem_10], [True], 1, (None, None, device(type='cpu'), 6, 0, None), [3, 4], [1, 3])
+    getitem_26 = split_with_sizes_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_27 = validate_outputs_6[0]
+    add_4 = torch.add(add_3, getitem_27)
+    unsafe_split_backward0 = torch__dynamo_compiled_autograd_ops_UnsafeSplitBackward0([None, getitem_8], [True], 0, (None, None, device(type='cpu'), 6, 0, None), [3, 4], 2)
+    getitem_28 = unsafe_split_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_29 = validate_outputs_7[0]
+    add_5 = torch.add(add_4, getitem_29)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_5]
+# case 1347
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_9 = validate_outputs[0]
+    getitem_10 = validate_outputs[1]
+    getitem_11 = validate_outputs[2]
+    getitem_12 = validate_outputs[3]
+    getitem_13 = validate_outputs[4]
+    index_put_backward0 = torch__dynamo_compiled_autograd_ops_IndexPutBackward0([getitem_13], [True, True], False, [getitem_5], ([4], (None, None, device(type='cpu'), 6, 0, None)))
+    getitem_14 = index_put_backward0[0]
+    getitem_15 = index_put_backward0[1]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14, getitem_15], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_16 = validate_outputs_1[0]
+    getitem_17 = validate_outputs_1[1]
+    index_backward0 = torch__dynamo_compiled_autograd_ops_IndexBackward0([getitem_12], [True], [None, getitem_6], (None, None, device(type='cpu'), 6, 0, None), [3, 4])
+    getitem_18 = index_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_19 = validate_outputs_2[0]
+    add = torch.add(getitem_16, getitem_19)
+    index_select_backward0 = torch__dynamo_compiled_autograd_ops_IndexSelectBackward0([getitem_11], [True], 1, getitem_7, [3, 4])
+    getitem_20 = index_select_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_21 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_21)
+    gather_backward0 = torch__dynamo_compiled_autograd_ops_GatherBackward0([getitem_10], [True], 1, getitem_6, getitem_8, False)
+    getitem_22 = gather_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_23 = validate_outputs_4[0]
+    add_2 = torch.add(add_1, getitem_23)
+    constant_pad_nd_backward0 = torch__dynamo_compiled_autograd_ops_ConstantPadNdBackward0([getitem_9], [True], [1, -1])
+    getitem_24 = constant_pad_nd_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_25 = validate_outputs_5[0]
+    add_3 = torch.add(add_2, getitem_25)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_3, getitem_17]
+# case 1348
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    getitem_10 = inputs[10]
+    getitem_11 = inputs[11]
+    getitem_12 = inputs[12]
+    getitem_13 = inputs[13]
+    getitem_14 = inputs[14]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6, getitem_7, getitem_8], [((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 2, 1, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_15 = validate_outputs[0]
+    getitem_16 = validate_outputs[1]
+    getitem_17 = validate_outputs[2]
+    getitem_18 = validate_outputs[3]
+    getitem_19 = validate_outputs[4]
+    getitem_20 = validate_outputs[5]
+    getitem_21 = validate_outputs[6]
+    getitem_22 = validate_outputs[7]
+    getitem_23 = validate_outputs[8]
+    max_backward0 = torch__dynamo_compiled_autograd_ops_MaxBackward0([getitem_23], [True], 0, False, [3, 4], getitem_9)
+    getitem_24 = max_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_25 = validate_outputs_1[0]
+    min_backward1 = torch__dynamo_compiled_autograd_ops_MinBackward1([getitem_22], [True], getitem_10, getitem_11)
+    getitem_26 = min_backward1[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_27 = validate_outputs_2[0]
+    add = torch.add(getitem_25, getitem_27)
+    max_backward1 = torch__dynamo_compiled_autograd_ops_MaxBackward1([getitem_21], [True], getitem_10, getitem_12)
+    getitem_28 = max_backward1[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_29 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_29)
+    amin_backward0 = torch__dynamo_compiled_autograd_ops_AminBackward0([getitem_20], [True], [], False, getitem_10, getitem_13)
+    getitem_30 = amin_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_30], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_31 = validate_outputs_4[0]
+    add_2 = torch.add(add_1, getitem_31)
+    amax_backward0 = torch__dynamo_compiled_autograd_ops_AmaxBackward0([getitem_19], [True], [1], False, getitem_10, getitem_14)
+    getitem_32 = amax_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_32], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_33 = validate_outputs_5[0]
+    add_3 = torch.add(add_2, getitem_33)
+    mean_backward1 = torch__dynamo_compiled_autograd_ops_MeanBackward1([getitem_18], [True], [2], True, 24, [1, 2, 4, 3])
+    getitem_34 = mean_backward1[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_34], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_35 = validate_outputs_6[0]
+    mean_backward0 = torch__dynamo_compiled_autograd_ops_MeanBackward0([getitem_17], [True], 12, [3, 4])
+    getitem_36 = mean_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_36], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_37 = validate_outputs_7[0]
+    add_4 = torch.add(add_3, getitem_37)
+    sum_backward1 = torch__dynamo_compiled_autograd_ops_SumBackward1([getitem_16], [True], [1, -1], False, [1, 2, 4, 3])
+    getitem_38 = sum_backward1[0]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_38], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_39 = validate_outputs_8[0]
+    add_5 = torch.add(getitem_35, getitem_39)
+    sum_backward0 = torch__dynamo_compiled_autograd_ops_SumBackward0([getitem_15], [True], [3, 4])
+    getitem_40 = sum_backward0[0]
+    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_40], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_41 = validate_outputs_9[0]
+    add_6 = torch.add(add_4, getitem_41)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_6, add_5]
+# case 1349
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    getitem_10 = inputs[10]
+    getitem_11 = inputs[11]
+    getitem_12 = inputs[12]
+    getitem_13 = inputs[13]
+    getitem_14 = inputs[14]
+    getitem_15 = inputs[15]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6, getitem_7], [((None, None, device(type='cpu'), 6, 0, None), [3, 1], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6)])
+    getitem_16 = validate_outputs[0]
+    getitem_17 = validate_outputs[1]
+    getitem_18 = validate_outputs[2]
+    getitem_19 = validate_outputs[3]
+    getitem_20 = validate_outputs[4]
+    getitem_21 = validate_outputs[5]
+    getitem_22 = validate_outputs[6]
+    getitem_23 = validate_outputs[7]
+    linalg_vector_norm_backward0 = torch__dynamo_compiled_autograd_ops_LinalgVectorNormBackward0([getitem_23], [True], None, False, 3, getitem_8, getitem_9)
+    getitem_24 = linalg_vector_norm_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_25 = validate_outputs_1[0]
+    linalg_vector_norm_backward0_1 = torch__dynamo_compiled_autograd_ops_LinalgVectorNormBackward0([getitem_22], [True], [1], False, 2, getitem_8, getitem_10)
+    getitem_26 = linalg_vector_norm_backward0_1[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_27 = validate_outputs_2[0]
+    add = torch.add(getitem_25, getitem_27)
+    std_backward0 = torch__dynamo_compiled_autograd_ops_StdBackward0([getitem_21], [True], None, None, False, getitem_8, getitem_11)
+    getitem_28 = std_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_29 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_29)
+    var_backward0 = torch__dynamo_compiled_autograd_ops_VarBackward0([getitem_20], [True], 1, [1], False, getitem_8)
+    getitem_30 = var_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_30], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_31 = validate_outputs_4[0]
+    add_2 = torch.add(add_1, getitem_31)
+    topk_backward0 = torch__dynamo_compiled_autograd_ops_TopkBackward0([getitem_19], [True], -1, [3, 4], getitem_12)
+    getitem_32 = topk_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_32], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_33 = validate_outputs_5[0]
+    add_3 = torch.add(add_2, getitem_33)
+    sort_backward1 = torch__dynamo_compiled_autograd_ops_SortBackward1([getitem_18], [True], -1, [3, 4], getitem_13)
+    getitem_34 = sort_backward1[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_34], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_35 = validate_outputs_6[0]
+    add_4 = torch.add(add_3, getitem_35)
+    sort_backward0 = torch__dynamo_compiled_autograd_ops_SortBackward0([getitem_17], [True], -1, [3, 4], getitem_14)
+    getitem_36 = sort_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_36], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_37 = validate_outputs_7[0]
+    add_5 = torch.add(add_4, getitem_37)
+    min_backward0 = torch__dynamo_compiled_autograd_ops_MinBackward0([getitem_16], [True], 1, True, [3, 4], getitem_15)
+    getitem_38 = min_backward0[0]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_38], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_39 = validate_outputs_8[0]
+    add_6 = torch.add(add_5, getitem_39)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_6]
+# case 1350
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    getitem_10 = inputs[10]
+    getitem_11 = inputs[11]
+    getitem_12 = inputs[12]
+    getitem_13 = inputs[13]
+    getitem_14 = inputs[14]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6)])
+    getitem_15 = validate_outputs[0]
+    getitem_16 = validate_outputs[1]
+    getitem_17 = validate_outputs[2]
+    getitem_18 = validate_outputs[3]
+    getitem_19 = validate_outputs[4]
+    getitem_20 = validate_outputs[5]
+    getitem_21 = validate_outputs[6]
+    dot_backward0 = torch__dynamo_compiled_autograd_ops_DotBackward0([getitem_21], [True, True], getitem_7, getitem_7)
+    getitem_22 = dot_backward0[0]
+    getitem_23 = dot_backward0[1]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22, getitem_23], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_24 = validate_outputs_1[0]
+    getitem_25 = validate_outputs_1[1]
+    add = torch.add(getitem_24, getitem_25)
+    mv_backward0 = torch__dynamo_compiled_autograd_ops_MvBackward0([getitem_20], [True, True], getitem_8, getitem_7)
+    getitem_26 = mv_backward0[0]
+    getitem_27 = mv_backward0[1]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26, getitem_27], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_28 = validate_outputs_2[0]
+    getitem_29 = validate_outputs_2[1]
+    add_1 = torch.add(add, getitem_29)
+    addmm_backward0 = torch__dynamo_compiled_autograd_ops_AddmmBackward0([getitem_19], [True, True, True], 3, 2, getitem_9, 0, [4, 3], [1, 4], getitem_10, 0, [3, 4], [4, 1])
+    getitem_30 = addmm_backward0[0]
+    getitem_31 = addmm_backward0[1]
+    getitem_32 = addmm_backward0[2]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_30, getitem_31, getitem_32], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_33 = validate_outputs_3[0]
+    getitem_34 = validate_outputs_3[1]
+    getitem_35 = validate_outputs_3[2]
+    add_2 = torch.add(add_1, getitem_33)
+    tbackward0 = torch__dynamo_compiled_autograd_ops_TBackward0([getitem_34], [True])
+    getitem_36 = tbackward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_36], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_37 = validate_outputs_4[0]
+    add_3 = torch.add(getitem_28, getitem_37)
+    bmm_backward0 = torch__dynamo_compiled_autograd_ops_BmmBackward0([getitem_18], [True, True], getitem_11, getitem_12)
+    getitem_38 = bmm_backward0[0]
+    getitem_39 = bmm_backward0[1]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_38, getitem_39], [((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3, 4], False, 6)])
+    getitem_40 = validate_outputs_5[0]
+    getitem_41 = validate_outputs_5[1]
+    transpose_backward0 = torch__dynamo_compiled_autograd_ops_TransposeBackward0([getitem_41], [True], -2, -1)
+    getitem_42 = transpose_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_42], [((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6)])
+    getitem_43 = validate_outputs_6[0]
+    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_43], [True], 0, 0, [1, 2, 4, 3])
+    getitem_44 = select_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_44], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_45 = validate_outputs_7[0]
+    select_backward0_1 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_40], [True], 0, 0, [1, 2, 4, 3])
+    getitem_46 = select_backward0_1[0]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_46], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_47 = validate_outputs_8[0]
+    add_4 = torch.add(getitem_45, getitem_47)
+    mm_backward0 = torch__dynamo_compiled_autograd_ops_MmBackward0([getitem_17], [True, True], getitem_13, 0, [4, 3], [1, 4], getitem_8, 0, [3, 4], [4, 1])
+    getitem_48 = mm_backward0[0]
+    getitem_49 = mm_backward0[1]
+    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_48, getitem_49], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4, 3], False, 6)])
+    getitem_50 = validate_outputs_9[0]
+    getitem_51 = validate_outputs_9[1]
+    add_5 = torch.add(add_3, getitem_50)
+    tbackward0_1 = torch__dynamo_compiled_autograd_ops_TBackward0([getitem_51], [True])
+    getitem_52 = tbackward0_1[0]
+    validate_outputs_10 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_52], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_53 = validate_outputs_10[0]
+    add_6 = torch.add(getitem_35, getitem_53)
+    cumsum_backward0 = torch__dynamo_compiled_autograd_ops_CumsumBackward0([getitem_16], [True], 1, 6)
+    getitem_54 = cumsum_backward0[0]
+    validate_outputs_11 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_54], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_55 = validate_outputs_11[0]
+    add_7 = torch.add(add_5, getitem_55)
+    logsumexp_backward0 = torch__dynamo_compiled_autograd_ops_LogsumexpBackward0([getitem_15], [True], [0], False, getitem_8, getitem_14)
+    getitem_56 = logsumexp_backward0[0]
+    validate_outputs_12 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_56], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_57 = validate_outputs_12[0]
+    add_8 = torch.add(add_7, getitem_57)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_8, add_6, add_2, add_4]
+# case 1351
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    getitem_10 = inputs[10]
+    getitem_11 = inputs[11]
+    getitem_12 = inputs[12]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3], [((None, None, device(type='cpu'), 6, 0, None), [2, 4, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6)])
+    getitem_13 = validate_outputs[0]
+    getitem_14 = validate_outputs[1]
+    getitem_15 = validate_outputs[2]
+    getitem_16 = validate_outputs[3]
+    nll_loss_backward0 = torch__dynamo_compiled_autograd_ops_NllLossBackward0([getitem_16], [True], -100, 1, getitem_4, getitem_5, getitem_6, getitem_7)
+    getitem_17 = nll_loss_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_18 = validate_outputs_1[0]
+    log_softmax_backward0 = torch__dynamo_compiled_autograd_ops_LogSoftmaxBackward0([getitem_18], [True], 1, 6, getitem_8)
+    getitem_19 = log_softmax_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_19], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_20 = validate_outputs_2[0]
+    safe_softmax_backward0 = torch__dynamo_compiled_autograd_ops_SafeSoftmaxBackward0([getitem_15], [True], 1, 6, getitem_9)
+    getitem_21 = safe_softmax_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_21], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_22 = validate_outputs_3[0]
+    add = torch.add(getitem_20, getitem_22)
+    softmax_backward0 = torch__dynamo_compiled_autograd_ops_SoftmaxBackward0([getitem_14], [True], 0, 6, getitem_10)
+    getitem_23 = softmax_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_23], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_24 = validate_outputs_4[0]
+    add_1 = torch.add(add, getitem_24)
+    baddbmm_backward0 = torch__dynamo_compiled_autograd_ops_BaddbmmBackward0([getitem_13], [True, True, True], 1, getitem_11, getitem_12, 1)
+    getitem_25 = baddbmm_backward0[0]
+    getitem_26 = baddbmm_backward0[1]
+    getitem_27 = baddbmm_backward0[2]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_25, getitem_26, getitem_27], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3, 4], False, 6)])
+    getitem_28 = validate_outputs_5[0]
+    getitem_29 = validate_outputs_5[1]
+    getitem_30 = validate_outputs_5[2]
+    transpose_backward0 = torch__dynamo_compiled_autograd_ops_TransposeBackward0([getitem_30], [True], -2, -1)
+    getitem_31 = transpose_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_31], [((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6)])
+    getitem_32 = validate_outputs_6[0]
+    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_32], [True], 0, 0, [1, 2, 4, 3])
+    getitem_33 = select_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_33], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_34 = validate_outputs_7[0]
+    select_backward0_1 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_29], [True], 0, 0, [1, 2, 4, 3])
+    getitem_35 = select_backward0_1[0]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_35], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_36 = validate_outputs_8[0]
+    add_2 = torch.add(getitem_34, getitem_36)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_1, getitem_28, add_2]
+# case 1352
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    getitem_10 = inputs[10]
+    getitem_11 = inputs[11]
+    getitem_12 = inputs[12]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_13 = validate_outputs[0]
+    getitem_14 = validate_outputs[1]
+    getitem_15 = validate_outputs[2]
+    getitem_16 = validate_outputs[3]
+    native_group_norm_backward0 = torch__dynamo_compiled_autograd_ops_NativeGroupNormBackward0([getitem_16, None, None], [True, True, False], 4, 1, 3, 2, getitem_4, getitem_5, getitem_6, getitem_7)
+    getitem_17 = native_group_norm_backward0[0]
+    getitem_18 = native_group_norm_backward0[1]
+    getitem_19 = native_group_norm_backward0[2]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_17, getitem_18, getitem_19], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), None])
+    getitem_20 = validate_outputs_1[0]
+    getitem_21 = validate_outputs_1[1]
+    native_layer_norm_backward0 = torch__dynamo_compiled_autograd_ops_NativeLayerNormBackward0([getitem_15], [True, True, True], getitem_8, getitem_4, [4], getitem_5, getitem_9, getitem_10)
+    getitem_23 = native_layer_norm_backward0[0]
+    getitem_24 = native_layer_norm_backward0[1]
+    getitem_25 = native_layer_norm_backward0[2]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_23, getitem_24, getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_26 = validate_outputs_2[0]
+    getitem_27 = validate_outputs_2[1]
+    getitem_28 = validate_outputs_2[2]
+    add = torch.add(getitem_20, getitem_26)
+    add_1 = torch.add(getitem_21, getitem_27)
+    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_28], [True], 0, 0, [3, 4])
+    getitem_29 = select_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_29], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_30 = validate_outputs_3[0]
+    embedding_backward0 = torch__dynamo_compiled_autograd_ops_EmbeddingBackward0([getitem_14], [True], getitem_11, 1, False, False, 3)
+    getitem_31 = embedding_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_31], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_32 = validate_outputs_4[0]
+    add_2 = torch.add(add, getitem_32)
+    native_dropout_backward0 = torch__dynamo_compiled_autograd_ops_NativeDropoutBackward0([getitem_13], [True], 0.5, True, getitem_12)
+    getitem_33 = native_dropout_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_33], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_34 = validate_outputs_5[0]
+    add_3 = torch.add(add_2, getitem_34)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_3, getitem_30, add_1]
+# case 1353
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    getitem_10 = inputs[10]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 2, 3, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 2, 2, 1], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 2, 3, 2], False, 6)])
+    getitem_11 = validate_outputs[0]
+    getitem_12 = validate_outputs[1]
+    getitem_13 = validate_outputs[2]
+    getitem_14 = validate_outputs[3]
+    avg_pool2dbackward0 = torch__dynamo_compiled_autograd_ops_AvgPool2DBackward0([getitem_14], [True], False, True, None, [2, 2], [0, 0], getitem_4, [1, 1])
+    getitem_15 = avg_pool2dbackward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_15], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_16 = validate_outputs_1[0]
+    max_pool2dwith_indices_backward0 = torch__dynamo_compiled_autograd_ops_MaxPool2DWithIndicesBackward0([getitem_13], [True], False, [1, 1], [2, 2], [0, 0], getitem_4, [], getitem_5)
+    getitem_17 = max_pool2dwith_indices_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_18 = validate_outputs_2[0]
+    add = torch.add(getitem_16, getitem_18)
+    convolution_backward0 = torch__dynamo_compiled_autograd_ops_ConvolutionBackward0([getitem_12], [True, True, True], [2], [1, 1], 1, getitem_4, [0, 0], [1, 1], [2, 2], False, getitem_6)
+    getitem_19 = convolution_backward0[0]
+    getitem_20 = convolution_backward0[1]
+    getitem_21 = convolution_backward0[2]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_19, getitem_20, getitem_21], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 2, 2, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2], False, 6)])
+    getitem_22 = validate_outputs_3[0]
+    getitem_23 = validate_outputs_3[1]
+    getitem_24 = validate_outputs_3[2]
+    add_1 = torch.add(add, getitem_22)
+    slice_backward0 = torch__dynamo_compiled_autograd_ops_SliceBackward0([getitem_24], [True], 0, 2, [4], 0, 1)
+    getitem_25 = slice_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_26 = validate_outputs_4[0]
+    native_batch_norm_backward0 = torch__dynamo_compiled_autograd_ops_NativeBatchNormBackward0([getitem_11], [True, True, True], 1e-05, getitem_7, None, None, True, getitem_8, getitem_9, getitem_10)
+    getitem_27 = native_batch_norm_backward0[0]
+    getitem_28 = native_batch_norm_backward0[1]
+    getitem_29 = native_batch_norm_backward0[2]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_27, getitem_28, getitem_29], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_30 = validate_outputs_5[0]
+    getitem_31 = validate_outputs_5[1]
+    getitem_32 = validate_outputs_5[2]
+    add_2 = torch.add(getitem_26, getitem_31)
+    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_32], [True], 0, 0, [3, 4])
+    getitem_33 = select_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_33], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_34 = validate_outputs_6[0]
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [getitem_30, getitem_34, add_2, add_1, getitem_23]
+# case 1354
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 3, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 2, 8, 6], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 2, 3, 5], False, 6)])
+    getitem_4 = validate_outputs[0]
+    getitem_5 = validate_outputs[1]
+    getitem_6 = validate_outputs[2]
+    upsample_bilinear2dbackward0 = torch__dynamo_compiled_autograd_ops_UpsampleBilinear2DBackward0([getitem_6], [True], False, [3, 5], None, None, [1, 2, 4, 3])
+    getitem_7 = upsample_bilinear2dbackward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_7], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_8 = validate_outputs_1[0]
+    upsample_nearest2dbackward0 = torch__dynamo_compiled_autograd_ops_UpsampleNearest2DBackward0([getitem_5], [True], [8, 6], 2.0, 2.0, [1, 2, 4, 3])
+    getitem_9 = upsample_nearest2dbackward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_9], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_10 = validate_outputs_2[0]
+    add = torch.add(getitem_8, getitem_10)
+    adaptive_avg_pool2dbackward0 = torch__dynamo_compiled_autograd_ops_AdaptiveAvgPool2DBackward0([getitem_4], [True], getitem_3)
+    getitem_11 = adaptive_avg_pool2dbackward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_11], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_12 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_12)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_1]
+# case 1355
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    getitem_10 = inputs[10]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6)])
+    getitem_11 = validate_outputs[0]
+    getitem_12 = validate_outputs[1]
+    getitem_13 = validate_outputs[2]
+    smooth_l1loss_backward0 = torch__dynamo_compiled_autograd_ops_SmoothL1LossBackward0([getitem_13], [True, True], 1.0, 1, getitem_3, getitem_4)
+    getitem_14 = smooth_l1loss_backward0[0]
+    getitem_15 = smooth_l1loss_backward0[1]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14, getitem_15], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_16 = validate_outputs_1[0]
+    getitem_17 = validate_outputs_1[1]
+    mse_loss_backward0 = torch__dynamo_compiled_autograd_ops_MseLossBackward0([getitem_12], [True, True], 1, getitem_3, getitem_4)
+    getitem_18 = mse_loss_backward0[0]
+    getitem_19 = mse_loss_backward0[1]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18, getitem_19], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_20 = validate_outputs_2[0]
+    getitem_21 = validate_outputs_2[1]
+    add = torch.add(getitem_16, getitem_20)
+    add_1 = torch.add(getitem_17, getitem_21)
+    scaled_dot_product_flash_attention_for_cpu_backward0 = torch__dynamo_compiled_autograd_ops_ScaledDotProductFlashAttentionForCpuBackward0([getitem_11], [True, True, True], None, 0.0, True, getitem_5, getitem_6, None, getitem_7, getitem_8, getitem_9)
+    getitem_22 = scaled_dot_product_flash_attention_for_cpu_backward0[0]
+    getitem_23 = scaled_dot_product_flash_attention_for_cpu_backward0[1]
+    getitem_24 = scaled_dot_product_flash_attention_for_cpu_backward0[2]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22, getitem_23, getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_25 = validate_outputs_3[0]
+    getitem_26 = validate_outputs_3[1]
+    getitem_27 = validate_outputs_3[2]
+    add_backward0 = torch__dynamo_compiled_autograd_ops_AddBackward0([getitem_27], [True, False], 1, 4, 6)
+    getitem_28 = add_backward0[0]
+    getitem_29 = add_backward0[1]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28, getitem_29], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6), None])
+    getitem_30 = validate_outputs_4[0]
+    add_2 = torch.add(getitem_25, getitem_30)
+    mul_backward0 = torch__dynamo_compiled_autograd_ops_MulBackward0([getitem_26], [True, False], getitem_10, 4, None, 6)
+    getitem_32 = mul_backward0[0]
+    getitem_33 = mul_backward0[1]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_32, getitem_33], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6), None])
+    getitem_34 = validate_outputs_5[0]
+    add_3 = torch.add(add_2, getitem_34)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add, add_1, add_3]
+# case 1356
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    getitem_10 = inputs[10]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2], [((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6)])
+    getitem_11 = validate_outputs[0]
+    getitem_12 = validate_outputs[1]
+    getitem_13 = validate_outputs[2]
+    binary_cross_entropy_backward0 = torch__dynamo_compiled_autograd_ops_BinaryCrossEntropyBackward0([getitem_13], [True, False], 1, getitem_3, getitem_4, None)
+    getitem_14 = binary_cross_entropy_backward0[0]
+    getitem_15 = binary_cross_entropy_backward0[1]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14, getitem_15], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), None])
+    getitem_16 = validate_outputs_1[0]
+    sigmoid_backward0 = torch__dynamo_compiled_autograd_ops_SigmoidBackward0([getitem_16], [True], getitem_5)
+    getitem_18 = sigmoid_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_19 = validate_outputs_2[0]
+    nll_loss2dbackward0 = torch__dynamo_compiled_autograd_ops_NllLoss2DBackward0([getitem_12], [True], -100, 1, getitem_6, getitem_7, None, getitem_8)
+    getitem_20 = nll_loss2dbackward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_21 = validate_outputs_3[0]
+    huber_loss_backward0 = torch__dynamo_compiled_autograd_ops_HuberLossBackward0([getitem_11], [True, True], 1.0, 1, getitem_9, getitem_10)
+    getitem_22 = huber_loss_backward0[0]
+    getitem_23 = huber_loss_backward0[1]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22, getitem_23], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_24 = validate_outputs_4[0]
+    getitem_25 = validate_outputs_4[1]
+    add = torch.add(getitem_19, getitem_24)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add, getitem_25, getitem_21]
+# case 1357
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1], [((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_6 = validate_outputs[0]
+    getitem_7 = validate_outputs[1]
+    copy_slices_prologue = torch__dynamo_compiled_autograd_copy_slices_prologue([getitem_7], [3, 4], [4, 1], 0, [2, 2], [4, 2], 4)
+    getitem_8 = copy_slices_prologue[0]
+    getitem_9 = copy_slices_prologue[1]
+    getitem_10 = copy_slices_prologue[2]
+    torch_autograd_copy_backwards = torch__dynamo_compiled_autograd_ops_torch_autograd_CopyBackwards([getitem_10], [True, True], (None, None, device(type='cpu'), 6, 0, None))
+    getitem_11 = torch_autograd_copy_backwards[0]
+    getitem_12 = torch_autograd_copy_backwards[1]
+    copy_slices_epilogue = torch__dynamo_compiled_autograd_copy_slices_epilogue([True, True], getitem_8, [getitem_11, getitem_12], getitem_9)
+    getitem_13 = copy_slices_epilogue[0]
+    getitem_14 = copy_slices_epilogue[1]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_13, getitem_14], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 2], False, 6)])
+    getitem_15 = validate_outputs_1[0]
+    getitem_16 = validate_outputs_1[1]
+    as_strided_backward0 = torch__dynamo_compiled_autograd_ops_AsStridedBackward0([getitem_16], [True], ([3, 4], [4, 1], 0), [2, 2], 4, [4, 2])
+    getitem_17 = as_strided_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_18 = validate_outputs_2[0]
+    add = torch.add(getitem_15, getitem_18)
+    copy_slices_prologue_1 = torch__dynamo_compiled_autograd_copy_slices_prologue([add], [3, 4], [4, 1], 0, [2, 2], [4, 2], 4)
+    getitem_19 = copy_slices_prologue_1[0]
+    getitem_20 = copy_slices_prologue_1[1]
+    getitem_21 = copy_slices_prologue_1[2]
+    mul_backward0 = torch__dynamo_compiled_autograd_ops_MulBackward0([getitem_21], [True, False], getitem_2, 4, None, 6)
+    getitem_22 = mul_backward0[0]
+    getitem_23 = mul_backward0[1]
+    copy_slices_epilogue_1 = torch__dynamo_compiled_autograd_copy_slices_epilogue([True, False], getitem_19, [getitem_22, getitem_23], getitem_20)
+    getitem_24 = copy_slices_epilogue_1[0]
+    getitem_25 = copy_slices_epilogue_1[1]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24, getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), None])
+    getitem_26 = validate_outputs_3[0]
+    clone_backward0 = torch__dynamo_compiled_autograd_ops_CloneBackward0([getitem_26], [True])
+    getitem_28 = clone_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_29 = validate_outputs_4[0]
+    binary_cross_entropy_with_logits_backward0 = torch__dynamo_compiled_autograd_ops_BinaryCrossEntropyWithLogitsBackward0([getitem_6], [True, False], getitem_3, 1, getitem_4, getitem_5, None)
+    getitem_30 = binary_cross_entropy_with_logits_backward0[0]
+    getitem_31 = binary_cross_entropy_with_logits_backward0[1]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_30, getitem_31], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), None])
+    getitem_32 = validate_outputs_5[0]
+    add_1 = torch.add(getitem_29, getitem_32)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_1, None]

@@ -1,0 +1,201 @@
+"""Cases for norms, convolution, pooling, resampling, attention and losses. Each brings its backward with it."""
+
+import itertools
+import math
+import random
+from typing import Any
+
+import torch
+from suite import REFUSALS, Suite, integers, normal
+from torch import Tensor
+
+aten = torch.ops.aten
+x = normal(2, 4, 3)
+image = normal(1, 2, 5, 4)
+volume = normal(1, 1, 3, 4, 3)
+gain, shift, centre, spread = normal(4, seed=1), normal(4, seed=2), normal(4, seed=3), normal(4, seed=4).exp()
+
+
+def softmax(case: Suite) -> None:
+    for name in ("_softmax", "_log_softmax"):
+        for value, dim in ((9 * x, 1), (normal(), 0), (normal(2, 0), -1)):
+            case(name, value, dim, False)
+        case(f"{name[1:]}.int", x.half(), -1, torch.float32)
+    case("_safe_softmax", torch.tensor([[-math.inf, -math.inf], [1, -math.inf]]), 1)
+    case("prims::prepare_softmax_online", x, 1)
+    case("glu", x, 1)
+    case("log_sigmoid_forward", 5 * x)
+
+
+def norms(case: Suite) -> None:
+    rows = x.transpose(1, 2)
+    case("native_layer_norm", rows, [4], gain, shift, 1e-5)
+    case("native_layer_norm", x, [4, 3], None, None, 0.5)
+    case("native_layer_norm", rows.bfloat16(), [4], gain, shift, 1e-5)
+    case("native_layer_norm", rows[:0], [4], gain, None, 1e-5)
+    case("native_group_norm", x, gain, shift, 2, 4, 3, 2, 1e-5)
+    case("native_group_norm", x, None, None, 2, 4, 3, 1, 0.1)
+    case("_fused_rms_norm", rows, [4], gain, None)
+    rstd = aten._fused_rms_norm(rows, [4], gain, 0.1)[1]
+    case.script(
+        "r = torch.ops.aten._fused_rms_norm_backward.default(grad, rows, [4], rstd, gain, [True, True])\nreturn r",
+        lambda grad, rows, _, gain: torch.func.vjp(
+            lambda *args: torch.rms_norm(args[0], [4], args[1], 0.1), rows, gain
+        )[1](grad),
+        grad=normal(2, 3, 4, seed=5),
+        rows=rows,
+        rstd=rstd,
+        gain=gain,
+    )
+    for training in (True, False):
+        case("native_batch_norm", x, gain, shift, centre, spread, training, 0.25, 1e-3)
+        case("_native_batch_norm_legit_functional", x[:, :, 0], None, None, centre, spread, training, 0.1, 1e-5)
+    case("_native_batch_norm_legit", x.bfloat16(), gain, shift, centre, spread, True, 0.1, 1e-5)
+    case("_native_batch_norm_legit.no_stats", x, gain, None, True, 0.1, 1e-5)
+    case("_native_batch_norm_legit_no_training", x, gain, shift, centre, spread, 0.1, 1e-5)
+    case.script(
+        "r = torch.ops.aten.cudnn_batch_norm.default(data, gain, shift, None, None, True, 0.1, 0.01)\n"
+        "return (r[0], r[1], r[2])",
+        lambda *args: aten.native_batch_norm(*args, None, None, True, 0.1, 0.01),
+        data=x,
+        gain=gain,
+        shift=shift,
+    )
+    case.script(
+        "r = torch.ops.aten.cudnn_batch_norm_backward.default("
+        "data, grad, gain, None, None, centre, spread, 0.01, None)\nreturn r",
+        lambda data, grad, gain, *saved: aten.native_batch_norm_backward(
+            grad, data, gain, None, None, *saved, True, 0.01, [True] * 3
+        ),
+        data=x,
+        grad=normal(2, 4, 3, seed=5),
+        gain=gain,
+        centre=centre,
+        spread=spread,
+    )
+
+
+def convolutions(case: Suite) -> None:
+    chance = random.Random(0)
+    for number in range(300 if case.thorough else 12):
+        rank, groups, transposed = 1 + number % 3, chance.randint(1, 2), number % 4 >= 2
+        most = 3 if case.thorough or rank < 3 else 2
+        kernel, stride, dilation = ([chance.randint(1, most) for _ in range(rank)] for _ in range(3))
+        padding = [chance.randint(0, most - 1) for _ in range(rank)]
+        extra = [chance.randrange(max(pair)) if transposed else 0 for pair in zip(stride, dilation, strict=True)]
+        least = [
+            1 if transposed else d * (k - 1) + 1 - 2 * p for k, d, p in zip(kernel, dilation, padding, strict=True)
+        ]
+        data = normal(2 if rank < 3 else 1, 2 * groups, *(max(size, 1) + chance.randint(0, most) for size in least))
+        outputs = 2 if rank == 1 else 1
+        weight = normal(*((2 * groups, outputs) if transposed else (outputs * groups, 2)), *kernel, seed=1)
+        args = (
+            data,
+            weight,
+            normal(outputs * groups) if number % 2 else None,
+            stride,
+            padding,
+            dilation,
+            transposed,
+            extra,
+            groups,
+        )
+        try:
+            aten.convolution(*args)
+        except REFUSALS:
+            continue  # The padding of a transposed convolution may leave no output.
+        case("convolution", *args)
+    case("convolution", image[:0], normal(3, 2, 2, 2), None, [1], [1], [1], False, [0], 1)
+    case("im2col", image, [2, 2], [2, 1], [1, 0], [2, 2])
+    case("col2im", normal(1, 8, 4), [3, 3], [2, 2], [1, 1], [1, 0], [2, 1])
+
+
+def pools(case: Suite) -> None:
+    settings: list[tuple[Any, ...]] = [
+        ([2, 2], [], [0, 0], False),
+        ([3, 2], [2, 1], [1, 1], True),
+        ([2], [3], [1], True),
+    ]
+    if case.thorough:
+        grid = itertools.product((2, 3, 4), (1, 2, 3, 4), (0, 1), (False, True))
+        settings += [([k, 2], [s, 2], [p, p], ceil) for k, s, p, ceil in grid]
+    for kernel, stride, padding, ceil in settings:
+        case("max_pool2d_with_indices", image, kernel, stride, padding, [1, 2], ceil)
+        for counts_padding in (True, False):
+            case("avg_pool2d", image, kernel, stride, padding, ceil, counts_padding)
+    case("max_pool2d_with_indices", torch.full([1, 2, 3], -math.inf), [2, 2], [1, 1], [1, 1])
+    case("max_pool2d_with_indices", integers(-3, 0, 1, 3, 3), [2, 2], [2, 2], [1, 1])
+    case("avg_pool2d", image[0], [2, 2], [2, 2], [1, 1], True, True, 3)
+    case("max_pool3d_with_indices", volume, [2, 2, 2], [1, 2, 1], [1, 0, 0])
+    case("avg_pool3d", volume, [2, 3, 2], [1, 2, 2], [1, 1, 0], True, False)
+    geometry = ([2, 1], [1, 1], [1, 2])
+    case("prims::_low_memory_max_pool_with_offsets", image, [3, 2], *geometry, True)
+    offsets = torch.ops.prims._low_memory_max_pool_with_offsets(image, [3, 2], *geometry, True)[1]
+    case("prims::_low_memory_max_pool_offsets_to_indices", offsets, [3, 2], [5, 4], *geometry)
+    for name in ("adaptive_max_pool", "_adaptive_avg_pool"):
+        for size in ([3, 6], [1, 2]):
+            case(f"{name}2d", image, size)
+        case(f"{name}3d", volume, [2, 3, 1])
+    case("max_unpool2d", *aten.max_pool2d_with_indices(image, [2, 2]), [5, 4])
+
+
+def resampling(case: Suite) -> None:
+    small = normal(1, 2, 2, 3)
+    for name in ("upsample_nearest", "_upsample_nearest_exact"):
+        case(f"{name}1d", x, [7])
+        case(f"{name}2d", small, [4, 4], 2.0, 1.5)
+    case("upsample_nearest3d", volume, [2, 4, 6])
+    for align_corners in (False, True):
+        case("upsample_linear1d", x, [5], align_corners, 1.7)
+        case("upsample_bilinear2d", small, [5, 2], align_corners)
+        case("upsample_bicubic2d", small, [3, 5], align_corners)
+    case("upsample_trilinear3d", volume, [2, 4, 4], False)
+
+
+def attention(case: Suite) -> None:
+    name = "_scaled_dot_product_flash_attention_for_cpu"
+    query, key, value = normal(1, 4, 3, 2), normal(1, 2, 4, 2, seed=1), normal(1, 2, 4, 2, seed=2)
+    mask = normal(3, 4, seed=3).index_fill(0, torch.tensor(1), -math.inf)
+    case(name, query, key, value, 0.0, True)
+    case(name, query[:, :2], key, value, attn_mask=mask, scale=0.3)
+    case(name, key, query[:, :1], query[:, 1:2], 0.0, True, attn_mask=normal(1, 2, 1, 3))
+
+    def on_cpu(*tensors: Tensor) -> tuple[Tensor, ...]:
+        *inputs, grad = tensors
+        output, logsumexp = getattr(aten, name)(*inputs, 0.0, True)
+        return output, *getattr(aten, f"{name}_backward")(grad, *inputs, output, logsumexp, 0.0, True)
+
+    for kind, forward, backward in (
+        ("flash", "0.0, True", "f[0], f[1], None, None, 4, 4, 0.0, True, f[6], f[7]"),
+        ("efficient", "None, True, 0.0, True", "None, f[0], f[1], f[2], f[3], 0.0, [True, True, True, False], True"),
+        ("cudnn", "None, True, 0.0, True", "f[0], f[1], f[6], f[7], None, None, None, 4, 4, 0.0, True"),
+    ):
+        op = f"torch.ops.aten._scaled_dot_product_{kind}_attention"
+        lines = f"""f = {op}.default(query, key, value, {forward})
+            b = {op}_backward.default(grad, query, key, value, {backward})
+            return (f[0], b[0], b[1], b[2])"""
+        case.script(lines, on_cpu, query=normal(1, 2, 4, 2), key=key, value=value, grad=normal(1, 2, 4, 2, seed=4))
+
+
+def losses(case: Suite) -> None:
+    scores, target = 2 * normal(3, 4), normal(3, 4, seed=1)
+    for reduction in (1, 0, 2):
+        case("mse_loss", scores, target, reduction)
+        case("nll_loss_forward", scores, torch.tensor([3, -100, 0]), spread if reduction else None, reduction, -100)
+        case(
+            "nll_loss2d_forward",
+            normal(2, 4, 1, 2),
+            integers(0, 4, 2, 1, 2),
+            None if reduction else spread,
+            reduction,
+            0,
+        )
+    case("nll_loss_forward", scores[0], torch.tensor(2), spread, 0, -100)
+    case("nll_loss_forward", scores, torch.tensor([1, 1, 1]), None, 1, 1)
+    case("smooth_l1_loss", scores, target, 1, 1.5)
+    case("smooth_l1_loss", scores, target, 0, 0.0)
+    case("huber_loss", scores, target, 2, 0.5)
+    case("soft_margin_loss", scores, target.sign())
+    case("binary_cross_entropy", scores.sigmoid(), target.sigmoid(), spread.expand(3, 4))
+    case("binary_cross_entropy", torch.tensor([0.0, 1.0]), torch.tensor([1.0, 1.0]), None, 0)
+    case("binary_cross_entropy_with_logits", scores, target.sigmoid(), gain, spread, 0)

@@ -1,0 +1,75 @@
+"""Writes the cases that hold each operator to PyTorch's values. It needs torch, numpy and safetensors.
+
+python tools/torch/make_cases.py                      rewrites the committed cases
+python tools/torch/make_cases.py --thorough FOLDER    writes many more; see docs/operators.md
+"""
+
+import argparse
+import re
+import sys
+import warnings
+from pathlib import Path
+
+import layer_cases as layers
+import pointwise_cases
+import python_cases
+import structure_cases as structure
+import torch
+from suite import Suite, operator_named
+
+HERE = Path(__file__).parent
+GROUPS = [
+    pointwise_cases.add_promotion_cases,
+    structure.views,
+    structure.creation,
+    structure.movement,
+    structure.indexing,
+    structure.reductions,
+    structure.products,
+    layers.softmax,
+    layers.norms,
+    layers.convolutions,
+    layers.pools,
+    layers.resampling,
+    layers.attention,
+    layers.losses,
+    python_cases.operators,
+    python_cases.eager_nodes,
+]
+
+
+def listed_schemas() -> dict[str, bool]:
+    """The schemas in the operator reference, and whether each is pointwise."""
+    rows = re.findall(r"^\| `(.* -> .*)` \|(.*)\|$", (HERE / "../../docs/operators.md").read_text(), re.MULTILINE)
+    return {schema: "pointwise" in notes for schema, notes in rows}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path, nargs="?", default=HERE)
+    parser.add_argument("--thorough", action="store_true")
+    options = parser.parse_args()
+    warnings.simplefilter("ignore")
+    torch.set_num_threads(1)
+
+    suite = Suite(options.thorough)
+    wrong_schemas = 0
+    for schema, is_pointwise in listed_schemas().items():
+        target = schema.partition("(")[0]
+        actual = (
+            str(operator_named(target)._schema).removeprefix("aten::").replace("format=0", "format=contiguous_format")
+        )
+        if actual != schema:
+            print(f"PyTorch's schema is {actual}", file=sys.stderr)
+            wrong_schemas += 1
+        if is_pointwise:
+            pointwise_cases.add_cases(suite, target)
+    for group in GROUPS:
+        group(suite)
+    suite.write(options.folder)
+    print(f"{len(suite.graphs)} cases")
+    return int(wrong_schemas > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

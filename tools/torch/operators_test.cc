@@ -1,0 +1,207 @@
+// Holds every operator to PyTorch's values, on the cases that make_cases.py writes.
+#include "ir/aten/operators.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <random>
+#include <set>
+
+#include "ir/error.h"
+#include "ir/fx/parse.h"
+#include "ir/fx/print.h"
+#include "ir/math/scalar.h"
+#include "ir/tensor/files.h"
+#include "ir/verify.h"
+#include "runtime/bind.h"
+#include "tools/command/compare.h"
+
+namespace isograd {
+namespace {
+
+struct OperatorCase {
+  std::string text;
+  CapturedGraph graph;
+  TensorFile inputs;
+  TensorMap expected;
+};
+
+// A key "12/output.0" or "12/inputs.3" belongs to case 12. Keys without a number are shared.
+OperatorCase read_case(std::string text, size_t number, const TensorFile& file) {
+  OperatorCase result{std::move(text)};
+  result.graph = parse_fx(result.text, "case");
+  const std::string prefix = cat(number, "/");
+  for (const CapturedNode& node : result.graph.nodes) {
+    if (node.kind != CapturedNode::Kind::kInput) continue;
+    const std::string key = file.tensors.contains(prefix + node.target) ? prefix + node.target : node.target;
+    result.inputs.tensors.emplace(node.target, file.tensors.at(key));
+    if (file.strides.contains(key)) result.inputs.strides[node.target] = file.strides.at(key);
+  }
+  for (auto at = file.tensors.lower_bound(prefix); at != file.tensors.end() && at->first.starts_with(prefix); ++at) {
+    const std::string key = at->first.substr(prefix.size());
+    if (!key.starts_with("inputs.") && !key.starts_with("sizes.")) result.expected.emplace(key, at->second);
+  }
+  return result;
+}
+
+std::vector<OperatorCase> read_cases() {
+  const char* other = std::getenv("ISOGRAD_OPERATOR_CASES");
+  const std::filesystem::path folder = other != nullptr ? other : "tools/torch";
+  const std::string text = read_file(folder / "cases.fx", kMaxGraphFileBytes);
+  const TensorFile file = read_safetensors(folder / "cases.safetensors");
+  std::vector<OperatorCase> cases;
+  for (size_t start = 0; start < text.size();) {
+    const size_t end = std::min(text.find("# case ", start + 1), text.size());
+    cases.push_back(read_case(text.substr(start, end - start), cases.size(), file));
+    start = end;
+  }
+  return cases;
+}
+
+const std::vector<OperatorCase>& all_cases() {
+  static const std::vector<OperatorCase> cases = read_cases();
+  return cases;
+}
+
+Outcome run(const OperatorCase& test, const BackendChoice& choice) {
+  const Signature signature = bind_inputs(test.graph, test.inputs);
+  const Lowered lowered = lower(test.graph, signature);
+  verify(lowered.graph);
+  return run_on_copies(lowered, place_inputs(test.graph, signature, test.inputs), choice);
+}
+
+// The expected values carry PyTorch's own rounding errors, but in half types only those of one rounding.
+double tolerance(DType dtype) {
+  if (is_half(dtype)) return dtype == DType::kF16 ? 0x1p-10 : 0x1p-7;
+  return dtype == DType::kF32 ? 32 * 0x1p-23 : 64 * 0x1p-52;
+}
+
+std::optional<std::string> difference(const Tensor& expected, const Tensor& actual) {
+  const DType dtype = expected.dtype();
+  if (!is_float(dtype) || actual.dtype() != dtype || actual.shape() != expected.shape()) {
+    return first_difference(expected, actual);
+  }
+  for (int64_t i = 0; i < expected.count(); ++i) {
+    const double wanted = to_double(dtype, expected.at(i));
+    const double found = to_double(dtype, actual.at(i));
+    const bool is_near = std::isfinite(wanted) && std::abs(found - wanted) <= tolerance(dtype) * (1 + std::abs(wanted));
+    if (!is_near && found != wanted && !(std::isnan(found) && std::isnan(wanted))) {
+      return cat("element ", i, " is ", found, ", not ", wanted, " (off by ", found - wanted, ")");
+    }
+  }
+  return std::nullopt;
+}
+
+std::string problem_with(const OperatorCase& test) {
+  try {
+    const Outcome outcome = run(test, {.name = "interpreter"});
+    if (!outcome.failed_check.empty()) return outcome.failed_check;
+    if (outcome.results.size() != test.expected.size())
+      return cat(outcome.results.size(), " results, not ", test.expected.size());
+    for (const auto& [name, tensor] : outcome.results) {
+      if (!test.expected.contains(name)) return "an extra result " + name;
+      if (const auto problem = difference(test.expected.at(name), tensor)) return name + ": " + *problem;
+    }
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "";
+}
+
+TEST(Operators, HavePyTorchsValues) {
+  for (const OperatorCase& test : all_cases()) {
+    if (const std::string problem = problem_with(test); !problem.empty()) ADD_FAILURE() << problem << "\n" << test.text;
+  }
+}
+
+TEST(Operators, HaveTheInterpretersBitsOnEveryBackEnd) {
+  for (const OperatorCase& test : all_cases()) {
+    SCOPED_TRACE(test.text);
+    const Outcome reference = run(test, {.name = "interpreter"});
+    for (const BackendChoice& choice : all_choices({1})) {
+      EXPECT_NO_THROW(EXPECT_EQ(first_difference(reference, run(test, choice)), std::nullopt) << to_string(choice));
+    }
+  }
+}
+
+// Replaces the argument, or an item of it, by an extreme number, a value of another kind or some earlier node.
+void spoil(Argument& argument, int earlier_nodes, std::mt19937& random) {
+  constexpr int64_t kMost = std::numeric_limits<int64_t>::max();
+  static const ArgumentList kNonsense = {
+      {int64_t{0}},   {int64_t{1}}, {int64_t{-1}}, {int64_t{2}},          {int64_t{-3}},
+      {int64_t{7}},   {kMost},      {-kMost - 1},  {int64_t{0x7fffffff}}, {int64_t{1} << 40},
+      {std::nan("")}, {true},       {None{}},      {ArgumentList{}},      {std::string("x")}};
+  auto* items = std::get_if<ArgumentList>(&argument.value);
+  if (items != nullptr && !items->empty() && random() % 4 != 0) {
+    if (random() % 4 != 0) return spoil((*items)[random() % items->size()], earlier_nodes, random);
+    items->resize(random() % (items->size() + 3), Argument(items->back()));
+  } else if (earlier_nodes > 0 && random() % 8 == 0) {
+    argument.value = NodeRef{static_cast<int32_t>(random() % earlier_nodes)};
+  } else {
+    argument = kNonsense[random() % kNonsense.size()];
+  }
+}
+
+// Gives the tensor another type, rank or size.
+void spoil(Signature& signature, TensorSpec& tensor, std::mt19937& random) {
+  Dims shape = tensor.layout.shape;
+  if (random() % 2 == 0) shape.resize(random() % 6, 1);
+  if (!shape.empty())
+    shape[random() % shape.size()] = std::array<int64_t, 5>{0, 1, 2, 5, int64_t{1} << 32}[random() % 5];
+  tensor.layout = Layout::row_major(shape);
+  StorageSpec& storage = signature.storages[tensor.storage];
+  storage.count = element_count(shape);
+  if (random() % 4 == 0) storage.dtype = kAllDTypes[random() % kAllDTypes.size()];
+}
+
+TEST(Operators, TakeOrRefuseNonsense) {
+  constexpr int kTrials = 30;
+  std::mt19937 random(GTEST_FLAG_GET(random_seed));
+  int refused = 0;
+  for (const OperatorCase& test : all_cases()) {
+    const Signature original = bind_inputs(test.graph, test.inputs);
+    for (int trial = 0; trial < kTrials; ++trial) {
+      CapturedGraph graph = test.graph;
+      Signature signature = original;
+      for (CapturedNode& node : graph.nodes) node.annotation.reset();
+      for (int faults = 1 + trial % 3; faults > 0; --faults) {
+        const int index = static_cast<int>(random() % graph.nodes.size());
+        CapturedNode& node = graph.nodes[random() % 2 == 0 ? index : graph.nodes.size() - 1];
+        if (!node.args.empty()) spoil(node.args[random() % node.args.size()], index, random);
+        if (node.kind != CapturedNode::Kind::kInput) continue;
+        if (auto* tensor = std::get_if<TensorSpec>(&signature.inputs.at(node.target)))
+          spoil(signature, *tensor, random);
+      }
+      std::optional<Lowered> lowered;
+      try {
+        lowered = lower(graph, signature);
+      } catch (const Error&) {
+        ++refused;
+      } catch (const std::exception& other) {
+        ADD_FAILURE() << other.what() << "\n" << print_fx(graph);
+      }
+      if (lowered) verify(lowered->graph);
+    }
+  }
+  EXPECT_GT(refused, std::ssize(all_cases()));
+}
+
+TEST(Operators, AllHaveACase) {
+  std::set<std::string> missing;
+  for (const aten::OperatorInfo& entry : aten::all_operators()) missing.insert(entry.schema.target);
+  for (const std::string& target : aten::all_functions()) missing.insert(target);
+  for (const OperatorCase& test : all_cases()) {
+    for (const CapturedNode& node : test.graph.nodes) missing.erase(node.target);
+  }
+  // These need a precompiled backward, a leaf or a hook. The samples and //ir/aten:lower_test have them.
+  EXPECT_THAT(missing,
+              testing::UnorderedElementsAre(
+                  "inductor.accumulate_grad_.default", "torch__dynamo_compiled_autograd_call_aot_bwd_prologue",
+                  "torch__dynamo_external_utils_call_accumulate_grad", "torch__dynamo_external_utils_call_backward",
+                  "torch__dynamo_external_utils_call_hook", "torch__dynamo_external_utils_unwrap_maybe_dynamic_int"));
+}
+
+}  // namespace
+}  // namespace isograd

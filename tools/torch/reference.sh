@@ -1,0 +1,11 @@
+#!/bin/bash
+# Under `bazel test`, checks that the reference in docs/operators.md is current. Under `bazel run`, rewrites it.
+set -euo pipefail
+page=docs/operators.md
+current=$(sed '/^## Reference$/,$d' "$page" && tools/torch/print_reference)
+if [ -n "${BUILD_WORKSPACE_DIRECTORY:-}" ]; then
+  printf '%s\n' "$current" >"$BUILD_WORKSPACE_DIRECTORY/$page"
+elif ! diff "$page" - <<<"$current"; then
+  echo "$page is out of date: run tools/bazel run //tools/torch:reference"
+  exit 1
+fi
