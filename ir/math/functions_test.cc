@@ -122,8 +122,10 @@ TEST(Math, ReducesTheAnglesNearestToMultiplesOfHalfPi) {
 // Where //tools/math:sweep finds the largest errors.
 TEST(Math, IsAccurateOnTheWorstKnownCases) {
   const std::initializer_list<std::pair<Op, double>> cases = {
-      {Op::kExp, -75.554512},   {Op::kLog, 0.695664942}, {Op::kLog2, 1.41344178},
-      {Op::kTanh, 0.757484853}, {Op::kErf, 0.937732935},
+      {Op::kExp, -0x1.2e37d2p+6},  {Op::kExp2, -0x1.f9ff92p+6}, {Op::kExpm1, -0x1.634f82p-2},
+      {Op::kLog, 0x1.642e32p-1},   {Op::kLog2, 0x1.69d752p+0},  {Op::kLog1p, -0x1.34148cp-2},
+      {Op::kSin, 0x1.87fd0ap+109}, {Op::kCos, 0x1.9c8fc2p+16},  {Op::kTan, 0x1.3d70c4p+27},
+      {Op::kTanh, 0x1.83d50ep-1},  {Op::kErf, 0x1.e01e88p-1},   {Op::kErfc, 0x1.05b97ep-1},
   };
   for (const auto& [op, x] : cases) expect_accurate({op, kF32}, {{.x = from_double(kF32, x)}});
 }
