@@ -9,8 +9,6 @@
 
 namespace isograd::math {
 
-// NOLINTBEGIN(modernize-use-std-numbers): some of these only resemble the standard ones.
-
 // ln 2, in parts.
 inline constexpr Table kLn2 = {{0x1.62e43p-1, -0x1.05c61p-29}, {0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56}};
 
@@ -132,7 +130,5 @@ inline constexpr std::array<uint64_t, 19> kTwoOverPiBits = {
     0xd2e006492eea09d1, 0x921cfe1deb1cb129, 0xa73ee88235f52ebb, 0x4484e99c7026b45f, 0x7e413991d6398353,
     0x39f49c845f8bbdf9, 0x283b1ff897ffde05, 0x980fef2f118b5a0a, 0x6d1f6d367ecf27cb, 0x09b74f463f669e5f,
     0xea2d7527bac7ebe5, 0xf17b3d0739f78a52, 0x92ea6bfb5fb11f8d, 0x5d0856033046fc7b};
-
-// NOLINTEND(modernize-use-std-numbers)
 
 }  // namespace isograd::math
