@@ -74,6 +74,7 @@ class Interpreter final : public Executable {
       copy(values[id], dense(graph_[id], outputs[i]));
     }
     std::vector<Bits> verdicts;
+    verdicts.reserve(graph_.checks.size());
     for (const Check& check : graph_.checks) verdicts.push_back(Stream(values[check.value]).read());
     write_inputs(values, inputs);
     for (size_t i = 0; i < verdicts.size(); ++i) enforce(graph_.checks[i], static_cast<int64_t>(verdicts[i]));

@@ -1,6 +1,7 @@
 // The orders in which sums, dots and scans join their terms. These fix the bits; see docs/arithmetic.md.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -44,9 +45,13 @@ template <typename T, typename Next>
 T dot(int64_t terms, Next next_a_and_b) {
   if (terms == 0) return T{0};
   std::vector<T> p(ceil_div(terms, kDotChunk), T{0});
-  for (int64_t k = 0; k < terms; ++k) {
-    const auto [a, b] = next_a_and_b();
-    p[k / kDotChunk] = std::fma(a, b, p[k / kDotChunk]);
+  for (int64_t first = 0; first < terms; first += kDotChunk) {
+    T partial = 0;
+    for (int64_t k = first; k < std::min(first + kDotChunk, terms); ++k) {
+      const auto [a, b] = next_a_and_b();
+      partial = std::fma(a, b, partial);
+    }
+    p[first / kDotChunk] = partial;
   }
   return tree<T>(p, std::plus<T>()) + T{0};
 }

@@ -54,7 +54,7 @@ std::string Line::string() {
   while (end < rest_.size() && rest_[end] != '"') end += rest_[end] == '\\' ? 2 : 1;
   require(end < rest_.size(), "a string lacks its closing quote");
   std::string value;
-  require(absl::CUnescape({rest_.data(), end}, &value), "a string has a bad escape");
+  require(absl::CUnescape(std::string(rest_.substr(0, end)), &value), "a string has a bad escape");
   rest_.remove_prefix(end + 1);
   return value;
 }
