@@ -185,7 +185,7 @@ void add_binary(Table& table) {
   table.pointwise("true_divide.Tensor(Tensor self, Tensor other) -> Tensor", kFloat, div);
   table.pointwise("div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor", kMove, div_rounded);
   table.pointwise("div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor", kMove, div_rounded);
-  table.pointwise("prims::div(Tensor self, Tensor other) -> Tensor", kNumeric, prims_div);
+  table.pointwise("prims::div(Tensor self, Tensor other) -> Tensor", kArithmetic, prims_div);
   table.pointwise("floor_divide(Tensor self, Tensor other) -> Tensor", kNumeric, floor_divide);
   table.pointwise("fmod.Tensor(Tensor self, Tensor other) -> Tensor", kNumeric, fmod);
   table.pointwise("fmod.Scalar(Tensor self, Scalar other) -> Tensor", kNumeric, fmod);
@@ -221,7 +221,7 @@ void add_ternary(Table& table) {
                   [](Value x, Value a, Value b, Scalar value) { return x + scaled(a, value) * b; });
   table.pointwise("addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor", kFloatOnly,
                   [](Value x, Value a, Value b, Scalar value) { return x + scaled(a, value) / b; });
-  table.pointwise("prims::fma(Tensor a, Tensor b, Tensor c) -> Tensor", kNumeric,
+  table.pointwise("prims::fma(Tensor a, Tensor b, Tensor c) -> Tensor", kArithmetic,
                   [](Value a, Value b, Value c) { return is_float(a.dtype()) ? fma(a, b, c) : a * b + c; });
 }
 
@@ -235,7 +235,8 @@ void add_unary(Table& table) {
   table.pointwise("trunc(Tensor self) -> Tensor", kNumeric, rounding<Op::kTrunc>);
   table.pointwise("round(Tensor self) -> Tensor", kNumeric, rounding<Op::kRound>);
   table.pointwise("frac(Tensor self) -> Tensor", kFloatOnly, [](Value x) { return x - trunc(x); });
-  table.pointwise("square(Tensor self) -> Tensor", kNumeric, [](Value x) { return x * x; });
+  table.pointwise("square(Tensor self) -> Tensor", kMove,
+                  [](const Tensor& self) { return pow_scalar(self, Scalar(int64_t{2})); });
   table.pointwise("reciprocal(Tensor self) -> Tensor", kFloat, [](Value x) { return 1 / x; });
   table.pointwise("sqrt(Tensor self) -> Tensor", kFloat, unary<Op::kSqrt>);
   table.pointwise("rsqrt(Tensor self) -> Tensor", kFloat, [](Value x) { return 1 / sqrt(x); });

@@ -57,6 +57,11 @@ void require_few(int64_t count, const char* what) {
   require(count <= kMost, "unsupported: ", count, " ", what, "; the most is ", kMost);
 }
 
+Value wide(const Tensor& tensor) {
+  require(is_float(tensor.dtype()), "it takes floating types, not ", tensor.dtype());
+  return widen(tensor.value());
+}
+
 Value at_least_1d(Value x) { return x.rank() == 0 ? reshape(x, {1}) : x; }
 
 Value move_axis(Value x, int from, int to) {
@@ -100,6 +105,12 @@ void check_range(Context& context, Value index, int64_t low, int64_t size, std::
   const Value outside = (index < low) | (index >= size);
   context.check(ignored ? outside & ne(index, *ignored) : outside, index,
                 cat("index {} is out of range for size ", size));
+}
+
+Value checked_index(const Tensor& index, int64_t size, Context& context) {
+  const Value value = index_value(index);
+  check_range(context, value, 0, size);
+  return value;
 }
 
 namespace {

@@ -33,6 +33,8 @@ void require_rank(int rank, int wanted, const char* name);
 // For counts of nodes or tensors that an argument's value decides.
 void require_few(int64_t count, const char* what);
 
+// A floating tensor's elements, in the type that arithmetic on them uses.
+Value wide(const Tensor& tensor);
 // Lets an operator that works along an axis take a 0-d tensor.
 Value at_least_1d(Value x);
 Value move_axis(Value x, int from, int to);
@@ -51,6 +53,8 @@ Value positions_along(Builder& builder, const Dims& shape, int axis, DType dtype
 Value index_value(const Tensor& index);
 // Fails the run unless every index is in [low, size), or `ignored`.
 void check_range(Context& context, Value index, int64_t low, int64_t size, std::optional<int64_t> ignored = {});
+// index_value, checked to be in [0, size).
+Value checked_index(const Tensor& index, int64_t size, Context& context);
 // x's elements along `axis` at the flattened index; the inverse joins them into `base`.
 Value take(Value x, int axis, Value index);
 Value put(Op combiner, Value base, int axis, Value index, Value x);

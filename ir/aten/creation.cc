@@ -109,6 +109,7 @@ Object to_type(const Object& self, DType dtype, bool /*non_blocking*/, bool alwa
 void add_creation(Table& table) {
   constexpr Strides kLikeFirst = Strides::kLikeFirst;
   table.add("zeros(SymInt[] size, *, " OPTIONS ") -> Tensor", filled<0>);
+  table.add("_efficientzerotensor(SymInt[] size, *, " OPTIONS ") -> Tensor", filled<0>);
   table.add("ones(SymInt[] size, *, " OPTIONS ") -> Tensor", filled<1>);
   table.add("empty.memory_format(SymInt[] size, *, " LIKE_OPTIONS ") -> Tensor", filled<0>);
   table.add("full(SymInt[] size, Scalar fill_value, *, " OPTIONS ") -> Tensor", full);

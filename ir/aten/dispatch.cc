@@ -17,6 +17,13 @@ struct OperatorName {
   std::optional<std::string> overload;
 };
 
+// The in-place forms whose overloads are not named as their originals' are.
+std::string_view regular_spelling(std::string_view target) {
+  if (target == "aten.pow_.Scalar") return "aten.pow_.Tensor_Scalar";
+  if (target == "aten.pow_.Tensor") return "aten.pow_.Tensor_Tensor";
+  return target.starts_with("aten.floor_divide_.") ? "aten.floor_divide_.default" : target;
+}
+
 std::optional<OperatorName> operator_name(std::string_view target) {
   for (const std::string_view prefix :
        {"aten.", "prims.", "method.", "torch.nn.functional.", "torch._C._nn.", "torch."}) {
@@ -72,7 +79,7 @@ Dispatcher::Resolution Dispatcher::look_up(const std::string& target) {
     if (function.target == without_counter(target)) return {.function = &function};
   }
   Resolution resolution;
-  const std::optional<OperatorName> wanted = operator_name(target);
+  const std::optional<OperatorName> wanted = operator_name(regular_spelling(target));
   if (!wanted) return resolution;
   const std::string_view name = wanted->name;
   for (const Operator& entry : table.operators()) {
@@ -80,7 +87,7 @@ Dispatcher::Resolution Dispatcher::look_up(const std::string& target) {
         name.ends_with('_') && matches(entry.schema, name.substr(0, name.size() - 1), wanted->overload);
     if (!in_place && !matches(entry.schema, name, wanted->overload)) continue;
     Schema schema = parse_schema(entry.schema);
-    if (!in_place || has_in_place_form(entry, schema)) {
+    if (!in_place || has_in_place_form(schema)) {
       resolution.overloads.push_back({&entry, std::move(schema), in_place});
     }
   }

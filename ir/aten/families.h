@@ -11,6 +11,7 @@ void add_attention(Table& table);
 void add_compiled_autograd(Table& table);
 void add_convolution(Table& table);
 void add_creation(Table& table);
+void add_embedding(Table& table);
 void add_indexing(Table& table);
 void add_logic(Table& table);
 void add_losses(Table& table);
@@ -21,6 +22,7 @@ void add_products(Table& table);
 void add_python(Table& table);
 void add_reductions(Table& table);
 void add_resampling(Table& table);
+void add_softmax(Table& table);
 void add_views(Table& table);
 
 // All of them, built on first use.

@@ -8,12 +8,6 @@ namespace {
 
 using Indices = std::vector<std::optional<Tensor>>;
 
-Value checked_index(const Tensor& index, int64_t size, Context& context) {
-  const Value value = index_value(index);
-  check_range(context, value, 0, size);
-  return value;
-}
-
 // Advanced indexing, as one index along one axis: the indexed axes are brought together and merged.
 class Selection {
  public:
@@ -206,26 +200,20 @@ Value index_fill(Value self, int64_t dim, const Tensor& index, const Object& fil
   return reshape(Selection(x.shape(), indices, false, context).write(Op::kCopy, x, value), self.shape());
 }
 
-Value embedding(Value weight, const Tensor& indices, Context& context) {
-  require_rank(weight.rank(), 2, "the weight");
-  return reshape(take(weight, 0, checked_index(indices, weight.size(0), context)),
-                 joined(indices.shape(), {weight.size(1)}));
+// The masked positions take the source's elements in turn.
+Value masked_scatter(Value self, const Tensor& mask, Value source, Context& context) {
+  const Dims shape = broadcast_shapes(self.shape(), mask.shape());
+  const Value picked = reshape(broadcast(mask.value(DType::kBool), shape), {element_count(shape)});
+  const Value turn = scan(Op::kAdd, convert(picked, DType::kI64), 0) - 1;
+  check_range(context, turn, -1, source.count());
+  return select(mask.value(DType::kBool), reshape(take(reshape(source, {source.count()}), 0, turn), shape), self);
 }
 
-Value embedding_backward(Value grad, const Tensor& indices, int64_t count, int64_t padding, bool scales_by_frequency,
-                         Context& context) {
-  require_shape(sizes_between(grad.shape(), 0, grad.rank() - 1), indices.shape(), "the gradient's start");
-  const int64_t width = grad.size(grad.rank() - 1);
-  Value index = reshape(checked_index(indices, count, context), {indices.count()});
-  Value rows = reshape(grad, {indices.count(), width});
-  if (scales_by_frequency) {
-    const Value uses =
-        put(Op::kAdd, grad.builder().constant(DType::kI64, 0, {count}), 0, index, constant_like(index, 1));
-    rows = rows * unsqueeze(1 / convert(take(uses, 0, index), grad.dtype()), 1);
-  }
-  // A scatter writes nothing at a bad index.
-  if (padding >= 0) index = select(eq(index, padding), -1, index);
-  return put(Op::kAdd, grad.builder().constant(grad.dtype(), 0, {count, width}), 0, index, rows);
+Value masked_scatter_backward(Value grad, const Tensor& mask, const Dims& sizes) {
+  const Value picked = reshape(broadcast(mask.value(DType::kBool), grad.shape()), {grad.count()});
+  const Value turn = select(picked, scan(Op::kAdd, convert(picked, DType::kI64), 0) - 1, -1);
+  const Value zeros = grad.builder().constant(grad.dtype(), 0, {element_count(sizes)});
+  return reshape(put(Op::kCopy, zeros, 0, turn, reshape(grad, {grad.count()})), sizes);
 }
 
 using enum Typing;
@@ -248,6 +236,9 @@ void add_advanced(Table& table) {
 }
 
 void add_scatters(Table& table) {
+  table.add("masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor", masked_scatter);
+  table.add("masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor",
+            masked_scatter_backward);
   table.add("gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor", gather_along);
   table.add("scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor", scatter_with<Op::kCopy>,
             kLikeFirst);
@@ -283,14 +274,6 @@ void add_rows(Table& table) {
             kLikeFirst);
   table.add("index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor", index_fill,
             kLikeFirst);
-  table.add(
-      "embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, "
-      "bool sparse=False) -> Tensor",
-      embedding);
-  table.add(
-      "embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, "
-      "bool scale_grad_by_freq) -> Tensor",
-      kFloatOnly, embedding_backward);
 }
 
 }  // namespace

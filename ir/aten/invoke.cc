@@ -152,10 +152,8 @@ Object invoke(const Operator& entry, const Schema& schema, List arguments, Conte
   return results;
 }
 
-bool has_in_place_form(const Operator& entry, const Schema& schema) {
-  // These are the operators whose result has the shape of `self`, or broadcasts to it.
-  const bool keeps_shape = entry.strides == Strides::kLikeOperands || entry.strides == Strides::kLikeFirst;
-  return keeps_shape && schema.parameters[0].name == "self" && schema.text.ends_with("-> Tensor") &&
+bool has_in_place_form(const Schema& schema) {
+  return schema.text.find("(Tensor self") != std::string::npos && schema.text.ends_with("-> Tensor") &&
          schema.parameters.back().type != ParameterType::kMemoryFormat;
 }
 

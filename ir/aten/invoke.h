@@ -12,7 +12,7 @@ List bind_arguments(const Schema& schema, const List& args, const Keywords& kwar
 Object invoke(const Operator& entry, const Schema& schema, List arguments, Context& context);
 
 // The `op_` form: writes the result to the first argument, and returns that.
-bool has_in_place_form(const Operator& entry, const Schema& schema);
+bool has_in_place_form(const Schema& schema);
 Object invoke_in_place(const Operator& entry, const Schema& schema, const List& arguments, Context& context);
 
 }  // namespace isograd::aten

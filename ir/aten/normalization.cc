@@ -1,4 +1,4 @@
-// Softmax, and layer, RMS, group and batch norms. Parameters and statistics may be f32 where the input is half.
+// Layer, RMS, group, weight and batch norms. Parameters and statistics may be f32 where the input is half.
 #include <algorithm>
 
 #include "ir/aten/common.h"
@@ -8,47 +8,6 @@ namespace {
 
 using OptionalTensor = std::optional<Tensor>;
 using OptionalValue = std::optional<Value>;
-
-Value wide(const Tensor& tensor) {
-  require(is_float(tensor.dtype()), "it takes floating types, not ", tensor.dtype());
-  return widen(tensor.value());
-}
-
-Value softmax(Value x, const Dims& axes) {
-  const Value e = exp(x - reduce(Op::kMax, x, axes, true));
-  return e * (1 / sum(e, axes));
-}
-
-Value log_softmax(Value x, const Dims& axes) {
-  const Value shifted = x - reduce(Op::kMax, x, axes, true);
-  return shifted - log(sum(exp(shifted), axes));
-}
-
-// A row that is all -inf gives zeros.
-Value safe_softmax(Value x, const Dims& axes) {
-  return select(eq(reduce(Op::kMax, x, axes, true), -kInfinity), 0, softmax(x, axes));
-}
-
-template <Value (*kFormula)(Value, const Dims&)>
-Value along_dim(const Tensor& self, int64_t dim, std::optional<DType> dtype) {
-  const DType type = dtype.value_or(self.dtype());
-  return convert(kFormula(wide(Tensor::fresh(self.value(type))), axes_of({dim}, self.rank())), type);
-}
-
-template <Value (*kFormula)(Value, const Dims&)>
-Value along_dim_widening(const Tensor& self, int64_t dim, bool half_to_float) {
-  return along_dim<kFormula>(self, dim, half_to_float ? DType::kF32 : self.dtype());
-}
-
-template <bool kLog>
-Value softmax_backward(const Tensor& grad, const Tensor& output, int64_t dim, DType input_dtype) {
-  require_shape(grad.shape(), output.shape(), "the gradient");
-  const Dims axes = axes_of({dim}, grad.rank());
-  const Value g = wide(grad);
-  const Value y = output.value(g.dtype());
-  const Value result = kLog ? fma(exp(y), -sum(g, axes), g) : y * (g - sum(g * y, axes));
-  return convert(result, grad.dtype() == DType::kF32 && is_half(input_dtype) ? input_dtype : grad.dtype());
-}
 
 // A parameter or statistic, in x's type and in a shape that broadcasts against x.
 Value beside(Value x, const Tensor& tensor, const Dims& shape) { return reshape(tensor.value(x.dtype()), shape); }
@@ -191,9 +150,31 @@ List group_norm_backward(const Tensor& grad, const Tensor& input, const Tensor& 
           result_if(mask[2] != 0, sum(total, {0}), parameters, {channels})};
 }
 
+Dims all_but(int64_t dim, int rank) {
+  Dims axes = identity_permutation(rank);
+  std::erase(axes, axis_of(dim, rank));
+  return axes;
+}
+
+List weight_norm(const Tensor& direction, const Tensor& gain, int64_t dim) {
+  const Value v = wide(direction);
+  const Value norm = sqrt(sum(v * v, all_but(dim, v.rank())));
+  return {convert(v * (beside(v, gain, norm.shape()) / norm), direction.dtype()), reshape(norm, gain.shape())};
+}
+
+List weight_norm_backward(const Tensor& grad, const Tensor& direction, const Tensor& gain, const Tensor& norms,
+                          int64_t dim) {
+  const Value v = wide(direction);
+  const Value g = beside(v, grad, v.shape());
+  const Value projection = sum(g * v, all_but(dim, v.rank()));
+  const Value norm = beside(v, norms, projection.shape());
+  const Value to_direction = fma(v, -projection / (norm * norm), g) * (beside(v, gain, norm.shape()) / norm);
+  return {convert(to_direction, direction.dtype()), result_if(true, projection / norm, gain.dtype(), gain.shape())};
+}
+
 Dims all_but_channels(const Tensor& input) {
   require(input.rank() >= 2, "the input needs a batch axis and a channel axis");
-  return joined({0}, axis_range(2, input.rank()));
+  return all_but(1, input.rank());
 }
 
 // In training, it updates the running statistics in place.
@@ -271,24 +252,6 @@ List cudnn_batch_norm(const Tensor& input, const OptionalTensor& weight, const O
   return results;
 }
 
-void add_softmax(Table& table) {
-  table.add("_softmax(Tensor self, int dim, bool half_to_float) -> Tensor", along_dim_widening<softmax>);
-  table.add("_log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor", along_dim_widening<log_softmax>);
-  table.add("softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor", along_dim<softmax>);
-  table.add("log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor", along_dim<log_softmax>);
-  table.add("_safe_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor", along_dim<safe_softmax>);
-  table.add("_softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor",
-            softmax_backward<false>);
-  table.add("_log_softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor",
-            softmax_backward<true>);
-  table.add("prims::prepare_softmax_online(Tensor a, int dim) -> (Tensor, Tensor)", Typing::kFloatOnly,
-            [](Value x, int64_t dim) {
-              const Dims axes = axes_of({dim}, x.rank());
-              const Value top = reduce(Op::kMax, x, axes, true);
-              return List{top, sum(exp(x - top), axes)};
-            });
-}
-
 void add_batch_norms(Table& table) {
   constexpr Strides kLikeImage = Strides::kLikeImage;
   table.add(
@@ -344,7 +307,6 @@ void add_batch_norms(Table& table) {
 }  // namespace
 
 void add_normalization(Table& table) {
-  add_softmax(table);
   table.add(
       "native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> "
       "(Tensor, Tensor, Tensor)",
@@ -367,6 +329,11 @@ void add_normalization(Table& table) {
       "native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, "
       "SymInt C, SymInt HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)",
       group_norm_backward, Strides::kLikeImage);
+  table.add("_weight_norm_interface(Tensor v, Tensor g, int dim=0) -> (Tensor, Tensor)", weight_norm);
+  table.add(
+      "_weight_norm_interface_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> "
+      "(Tensor, Tensor)",
+      weight_norm_backward);
   add_batch_norms(table);
 }
 

@@ -17,8 +17,10 @@ Table make_table() {
       {"creation", add_creation},
       {"movement", add_movement},
       {"indexing", add_indexing},
+      {"embedding", add_embedding},
       {"reductions", add_reductions},
       {"products", add_products},
+      {"softmax", add_softmax},
       {"normalization", add_normalization},
       {"convolution", add_convolution},
       {"pooling", add_pooling},
@@ -47,7 +49,8 @@ std::vector<OperatorInfo> all_operators() {
   std::vector<OperatorInfo> result;
   for (const Operator& entry : operator_table().operators()) {
     OperatorInfo info{std::string(entry.family), parse_schema(entry.schema), entry.strides == Strides::kLikeOperands};
-    if (has_in_place_form(entry, info.schema)) {
+    // Other operators take the form too, but their result seldom has the shape of `self`.
+    if (has_in_place_form(info.schema) && (info.is_pointwise || entry.strides == Strides::kLikeFirst)) {
       info.in_place_target = info.schema.target;
       info.in_place_target.insert(info.in_place_target.rfind('.'), "_");
     }

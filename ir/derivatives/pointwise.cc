@@ -9,6 +9,8 @@ namespace {
 Term where(const Term& condition, const Term& a, const Term& b) { return op("where.self", {condition, a, b}); }
 Term masked(const Term& condition, const Term& x) { return where(condition, x, 0); }
 
+Term flat(const Backward& n) { return op("zeros_like", {n.grad()}); }
+
 // `lower` and `upper` may be None.
 Term within(const Term& grad, const Term& x, const Term& lower, const Term& upper) {
   const Term above = lower.is_none() ? grad : masked(op("ge", {x, lower}), grad);
@@ -74,6 +76,12 @@ std::vector<Derivative> arithmetic() {
       {"LogBackward0", "self", {FORMULA(g / n["self"])}},
       {"Log1PBackward0", "self", {FORMULA(g / (n["self"] + 1))}},
       {"Log2Backward0", "self", {FORMULA(g / (n["self"] * std::numbers::ln2))}},
+      {"Log10Backward0", "self", {FORMULA(g / (n["self"] * std::numbers::ln10))}},
+      {"Exp2Backward0", "result", {FORMULA(g * n["result"] * std::numbers::ln2)}},
+      {"AtanBackward0", "self", {FORMULA(g / (n["self"] * n["self"] + 1))}},
+      {"AsinBackward0", "self", {FORMULA(g * op("rsqrt", {1 - n["self"] * n["self"]}))}},
+      {"AcosBackward0", "self", {FORMULA(g * -op("rsqrt", {1 - n["self"] * n["self"]}))}},
+      {"LerpBackward0", "weight", {FORMULA(g * (1 - n["weight"].real())), FORMULA(g * n["weight"])}},
       {"SinBackward0", "self", {FORMULA(g * op("cos", {n["self"]}))}},
       {"CosBackward0", "self", {FORMULA(g * -op("sin", {n["self"]}))}},
       {"TanBackward0", "result", {FORMULA(g * (n["result"] * n["result"] + 1))}},
@@ -100,12 +108,15 @@ std::vector<Derivative> choices() {
       {"CloneBackward0", "", {FORMULA(g)}},
       {"AliasBackward0", "", {FORMULA(g)}},
       {"ToCopyBackward0", "self_options", {FORMULA(converted(g, n["self_options"]))}},
-      {"torch_autograd_CopyBackwards",
-       "src_options",
-       {FORMULA(op("zeros_like", {g})), FORMULA(converted(g, n["src_options"]))}},
-      {"ZeroBackward0", "", {FORMULA(op("zeros_like", {g}))}},
-      {"FillBackward2", "", {FORMULA(op("zeros_like", {g}))}},
-      {"FillBackward3", "", {FORMULA(op("zeros_like", {g})), FORMULA(op("sum", {g}))}},
+      {"torch_autograd_CopyBackwards", "src_options", {flat, FORMULA(converted(g, n["src_options"]))}},
+      {"ZeroBackward0", "", {flat}},
+      {"FloorBackward0", "", {flat}},
+      {"CeilBackward0", "", {flat}},
+      {"RoundBackward0", "", {flat}},
+      {"SignBackward0", "", {flat}},
+
+      {"FillBackward2", "", {flat}},
+      {"FillBackward3", "", {flat, FORMULA(op("sum", {g}))}},
   };
 }
 
@@ -141,6 +152,10 @@ std::vector<Derivative> activations() {
        "beta self threshold",
        {FORMULA(op("softplus_backward", {g, n["self"], n["beta"], n["threshold"]}))}},
       {"LogSigmoidBackward0", "self buffer", {FORMULA(op("log_sigmoid_backward", {g, n["self"], n["buffer"]}))}},
+      {"PreluKernelBackward0",
+       "self weight",
+       {FORMULA(op("_prelu_kernel_backward", {g, n["self"], n["weight"]}))},
+       Form::kJoint},
       {"GluBackward0", "dim self", {FORMULA(op("glu_backward", {g, n["self"], n["dim"]}))}},
   };
 }

@@ -76,6 +76,20 @@ Term cumsum_backward(const Term& grad, const Term& dim) {
   return op("flip", {op("cumsum", {op("flip", {grad, dims}), dim}), dims});
 }
 
+// The product of the other elements, from running products, since dividing the result fails at a zero.
+Term product_of_others(const Term& x, int64_t axis) {
+  const auto before = [&](const Term& y) {
+    const Term running = op("roll", {op("cumprod", {y, axis}), 1, axis});
+    return op("slice_scatter", {running, op("ones_like", {op("slice", {y, axis, 0, 1})}), axis, 0, 1});
+  };
+  return before(x) * op("flip", {before(op("flip", {x, Dims{axis}})), Dims{axis}});
+}
+
+Term product_backward(const Backward& n) {
+  const Dims shape = n["self"].shape();
+  return n.grad() * op("reshape", {product_of_others(op("flatten", {n["self"]}), 0), shape});
+}
+
 Term swapped(const Term& matrices) { return op("transpose", {matrices, -1, -2}); }
 Term times(const Term& a, const Term& b) { return op("matmul", {a, b}); }
 
@@ -102,6 +116,7 @@ std::vector<Derivative> reduction_formulas() {
        {FORMULA(variance_backward(n, zero_where_zero(n["result"], g / (n["result"] * 2))))}},
       {"LinalgVectorNormBackward0", "dim keepdim ord self result", {norm_backward}},
       {"LogsumexpBackward0", "dim keepdim self result", {logsumexp_backward}},
+      {"ProdBackward0", "self result", {product_backward}},
       {"CumsumBackward0", "dim self_scalar_type", {FORMULA(cumsum_backward(g, n["dim"]))}},
       {"MmBackward0",
        "mat2 mat2_layout mat2_sym_sizes mat2_sym_strides self self_layout self_sym_sizes self_sym_strides",

@@ -2607,2787 +2607,2878 @@ def forward(self, t1: "f32[3][1]", t31: "f64[3][1]", t42: "f16[3][1]", t14: "bf1
     r22 = torch.ops.aten.mul.Tensor(t19, 0.5)
     return (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22)
 # case 630
-def forward(self, t97: "bf16[2][1]"):
-    r = torch.ops.aten.eq.Scalar(t97, 0.1)
+def forward(self, t97: "f32[3][1]"):
+    r = torch.ops.aten.pow_.Scalar(t97, 2)
     return r
 # case 631
-def forward(self, t98: "f32[4][1]", t99: "f64[4][1]"):
-    r = torch.ops.aten.fmod.Tensor(t98, t99)
+def forward(self, t98: "bf16[3][1]"):
+    r = torch.ops.aten.pow_.Scalar(t98, 2)
     return r
 # case 632
-def forward(self, t100: "f64[4][1]", t99: "f64[4][1]"):
-    r = torch.ops.aten.fmod.Tensor(t100, t99)
+def forward(self, t97: "f32[3][1]"):
+    r = torch.ops.aten.floor_divide_.Scalar(t97, 2)
     return r
 # case 633
-def forward(self, t101: "i64[2][1]"):
-    r = torch.ops.aten.add.Tensor(t101, 2)
+def forward(self, t99: "f64[3][1]"):
+    r = torch.ops.aten.floor_divide_.Scalar(t99, 2)
     return r
 # case 634
-def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.alias.default(t102)
+def forward(self, t100: "f32[3][1]", t97: "f32[3][1]"):
+    r = torch.ops.aten.pow_.Tensor(t100, t97)
     return r
 # case 635
-def forward(self, t103: "bf16[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.alias.default(t103)
+def forward(self, t101: "f16[3][1]", t102: "f16[3][1]"):
+    r = torch.ops.aten.pow_.Tensor(t101, t102)
     return r
 # case 636
-def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.detach.default(t102)
+def forward(self, t103: "bf16[2][1]"):
+    r = torch.ops.aten.eq.Scalar(t103, 0.1)
     return r
 # case 637
-def forward(self, t104: "f64[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.detach.default(t104)
+def forward(self, t104: "f32[4][1]", t105: "f64[4][1]"):
+    r = torch.ops.aten.fmod.Tensor(t104, t105)
     return r
 # case 638
-def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.lift_fresh.default(t102)
+def forward(self, t106: "f64[4][1]", t105: "f64[4][1]"):
+    r = torch.ops.aten.fmod.Tensor(t106, t105)
     return r
 # case 639
-def forward(self, t105: "f16[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.lift_fresh.default(t105)
+def forward(self, t107: "i64[2][1]"):
+    r = torch.ops.aten.add.Tensor(t107, 2)
     return r
 # case 640
-def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.squeeze.default(t102)
+def forward(self, t108: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.alias.default(t108)
     return r
 # case 641
-def forward(self, t103: "bf16[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.squeeze.default(t103)
+def forward(self, t109: "bf16[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.alias.default(t109)
     return r
 # case 642
-def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.contiguous.default(t102)
+def forward(self, t108: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.detach.default(t108)
     return r
 # case 643
-def forward(self, t104: "f64[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.contiguous.default(t104)
+def forward(self, t110: "f64[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.detach.default(t110)
     return r
 # case 644
-def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.sym_numel.default(t102)
+def forward(self, t108: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.lift_fresh.default(t108)
     return r
 # case 645
-def forward(self, t105: "f16[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.sym_numel.default(t105)
+def forward(self, t111: "f16[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.lift_fresh.default(t111)
     return r
 # case 646
-def forward(self, t102: "f32[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.sym_storage_offset.default(t102)
+def forward(self, t108: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.squeeze.default(t108)
     return r
 # case 647
-def forward(self, t103: "bf16[1, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.sym_storage_offset.default(t103)
+def forward(self, t109: "bf16[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.squeeze.default(t109)
     return r
 # case 648
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.view.default(t106, [-1, 2, 2])
+def forward(self, t108: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.contiguous.default(t108)
     return r
 # case 649
-def forward(self, t107: "f64[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.view.default(t107, [-1, 2, 2])
+def forward(self, t110: "f64[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.contiguous.default(t110)
     return r
 # case 650
-def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
-    r = torch.ops.aten.view.default(t108, [0, 5])
+def forward(self, t108: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sym_numel.default(t108)
     return r
 # case 651
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten._unsafe_view.default(t106, [-1, 2, 2])
+def forward(self, t111: "f16[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sym_numel.default(t111)
     return r
 # case 652
-def forward(self, t109: "f16[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten._unsafe_view.default(t109, [-1, 2, 2])
+def forward(self, t108: "f32[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sym_storage_offset.default(t108)
     return r
 # case 653
-def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
-    r = torch.ops.aten._unsafe_view.default(t108, [0, 5])
+def forward(self, t109: "bf16[1, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sym_storage_offset.default(t109)
     return r
 # case 654
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.reshape.default(t106, [-1, 2, 2])
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.view.default(t112, [-1, 2, 2])
     return r
 # case 655
-def forward(self, t110: "bf16[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.reshape.default(t110, [-1, 2, 2])
+def forward(self, t113: "f64[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.view.default(t113, [-1, 2, 2])
     return r
 # case 656
-def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
-    r = torch.ops.aten.reshape.default(t108, [0, 5])
+def forward(self, t114: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.view.default(t114, [0, 5])
     return r
 # case 657
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.reshape.default(t106, [4, 6])
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten._unsafe_view.default(t112, [-1, 2, 2])
     return r
 # case 658
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten.view.default(t111, [1, 1])
+def forward(self, t115: "f16[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten._unsafe_view.default(t115, [-1, 2, 2])
     return r
 # case 659
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten._reshape_alias.default(t112, [6, 4], [4, 1])
+def forward(self, t114: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten._unsafe_view.default(t114, [0, 5])
     return r
 # case 660
-def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten._reshape_alias.default(t113, [6, 4], [4, 1])
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.reshape.default(t112, [-1, 2, 2])
     return r
 # case 661
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.flatten.using_ints(t112, 1)
+def forward(self, t116: "bf16[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.reshape.default(t116, [-1, 2, 2])
     return r
 # case 662
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.flatten.using_ints(t114, 1)
+def forward(self, t114: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.reshape.default(t114, [0, 5])
     return r
 # case 663
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.unflatten.int(t112, -1, [-1, 2])
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.reshape.default(t112, [4, 6])
     return r
 # case 664
-def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.unflatten.int(t115, -1, [-1, 2])
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten.view.default(t117, [1, 1])
     return r
 # case 665
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.permute.default(t112, [-1, 0, 1])
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten._reshape_alias.default(t118, [6, 4], [4, 1])
     return r
 # case 666
-def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.permute.default(t113, [-1, 0, 1])
+def forward(self, t119: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten._reshape_alias.default(t119, [6, 4], [4, 1])
     return r
 # case 667
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten.permute.default(t111, [])
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.flatten.using_ints(t118, 1)
     return r
 # case 668
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.transpose.int(t112, 0, -1)
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.flatten.using_ints(t120, 1)
     return r
 # case 669
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.transpose.int(t114, 0, -1)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.unflatten.int(t118, -1, [-1, 2])
     return r
 # case 670
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten.transpose.int(t111, 0, -1)
+def forward(self, t121: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.unflatten.int(t121, -1, [-1, 2])
     return r
 # case 671
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.t.default(t116)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.permute.default(t118, [-1, 0, 1])
     return r
 # case 672
-def forward(self, t117: "bf16[3, 4][4, 1]"):
-    r = torch.ops.aten.t.default(t117)
+def forward(self, t119: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.permute.default(t119, [-1, 0, 1])
     return r
 # case 673
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.unsqueeze.default(t116, -1)
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten.permute.default(t117, [])
     return r
 # case 674
-def forward(self, t118: "f64[3, 4][4, 1]"):
-    r = torch.ops.aten.unsqueeze.default(t118, -1)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.transpose.int(t118, 0, -1)
     return r
 # case 675
-def forward(self, t119: "f32[1, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.squeeze.dim(t119, 0)
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.transpose.int(t120, 0, -1)
     return r
 # case 676
-def forward(self, t120: "f16[1, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.squeeze.dim(t120, 0)
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten.transpose.int(t117, 0, -1)
     return r
 # case 677
-def forward(self, t121: "f32[4][1]"):
-    r = torch.ops.aten.t.default(t121)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.t.default(t122)
     return r
 # case 678
-def forward(self, t121: "f32[4][1]"):
-    r = torch.ops.aten.unsqueeze.default(t121, -1)
+def forward(self, t123: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.t.default(t123)
     return r
 # case 679
-def forward(self, t122: "f32[1, 4][4, 1]"):
-    r = torch.ops.aten.squeeze.dim(t122, 0)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.unsqueeze.default(t122, -1)
     return r
 # case 680
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten.t.default(t111)
+def forward(self, t124: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.unsqueeze.default(t124, -1)
     return r
 # case 681
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten.unsqueeze.default(t111, -1)
+def forward(self, t125: "f32[1, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.squeeze.dim(t125, 0)
     return r
 # case 682
-def forward(self, t123: "f32[1][1]"):
-    r = torch.ops.aten.squeeze.dim(t123, 0)
+def forward(self, t126: "f16[1, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.squeeze.dim(t126, 0)
     return r
 # case 683
-def forward(self, t124: "f32[1, 3, 1][12, 4, 1]"):
-    r = torch.ops.aten.squeeze.dims(t124, [0, 1, -1])
+def forward(self, t127: "f32[4][1]"):
+    r = torch.ops.aten.t.default(t127)
     return r
 # case 684
-def forward(self, t125: "bf16[1, 3, 1][12, 4, 1]"):
-    r = torch.ops.aten.squeeze.dims(t125, [0, 1, -1])
+def forward(self, t127: "f32[4][1]"):
+    r = torch.ops.aten.unsqueeze.default(t127, -1)
     return r
 # case 685
-def forward(self, t126: "f32[3, 1][4, 1]"):
-    r = torch.ops.aten.expand.default(t126, [2, -1, 3])
+def forward(self, t128: "f32[1, 4][4, 1]"):
+    r = torch.ops.aten.squeeze.dim(t128, 0)
     return r
 # case 686
-def forward(self, t127: "f64[3, 1][4, 1]"):
-    r = torch.ops.aten.expand.default(t127, [2, -1, 3])
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten.t.default(t117)
     return r
 # case 687
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten.expand.default(t111, [0, 2])
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten.unsqueeze.default(t117, -1)
     return r
 # case 688
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.prims.broadcast_in_dim.default(t116, [3, 2, 4], [0, 2])
+def forward(self, t129: "f32[1][1]"):
+    r = torch.ops.aten.squeeze.dim(t129, 0)
     return r
 # case 689
-def forward(self, t128: "f16[3, 4][4, 1]"):
-    r = torch.ops.prims.broadcast_in_dim.default(t128, [3, 2, 4], [0, 2])
+def forward(self, t130: "f32[1, 3, 1][12, 4, 1]"):
+    r = torch.ops.aten.squeeze.dims(t130, [0, 1, -1])
     return r
 # case 690
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.slice.Tensor(t116, -1, 1, 9223372036854775807, 2)
+def forward(self, t131: "bf16[1, 3, 1][12, 4, 1]"):
+    r = torch.ops.aten.squeeze.dims(t131, [0, 1, -1])
     return r
 # case 691
-def forward(self, t129: "f32[3, 2][2, 1]"):
-    r = torch.ops.aten.slice_backward.default(t129, [3, 4], -1, 1, 9223372036854775807, 2)
+def forward(self, t132: "f32[3, 1][4, 1]"):
+    r = torch.ops.aten.expand.default(t132, [2, -1, 3])
     return r
 # case 692
-def forward(self, t117: "bf16[3, 4][4, 1]"):
-    r = torch.ops.aten.slice.Tensor(t117, -1, 1, 9223372036854775807, 2)
+def forward(self, t133: "f64[3, 1][4, 1]"):
+    r = torch.ops.aten.expand.default(t133, [2, -1, 3])
     return r
 # case 693
-def forward(self, t130: "bf16[3, 2][2, 1]"):
-    r = torch.ops.aten.slice_backward.default(t130, [3, 4], -1, 1, 9223372036854775807, 2)
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten.expand.default(t117, [0, 2])
     return r
 # case 694
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.slice.Tensor(t116, -1, -3, -1, 1)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.prims.broadcast_in_dim.default(t122, [3, 2, 4], [0, 2])
     return r
 # case 695
-def forward(self, t129: "f32[3, 2][2, 1]"):
-    r = torch.ops.aten.slice_backward.default(t129, [3, 4], -1, -3, -1, 1)
+def forward(self, t134: "f16[3, 4][4, 1]"):
+    r = torch.ops.prims.broadcast_in_dim.default(t134, [3, 2, 4], [0, 2])
     return r
 # case 696
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.slice.Tensor(t116, -1, 3, 1, 1)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.slice.Tensor(t122, -1, 1, 9223372036854775807, 2)
     return r
 # case 697
-def forward(self, t131: "f32[3, 0][1, 1]"):
-    r = torch.ops.aten.slice_backward.default(t131, [3, 4], -1, 3, 1, 1)
+def forward(self, t135: "f32[3, 2][2, 1]"):
+    r = torch.ops.aten.slice_backward.default(t135, [3, 4], -1, 1, 9223372036854775807, 2)
     return r
 # case 698
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.slice.Tensor(t116, -1, None, None, 9)
+def forward(self, t123: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.slice.Tensor(t123, -1, 1, 9223372036854775807, 2)
     return r
 # case 699
-def forward(self, t132: "f32[3, 1][1, 1]"):
-    r = torch.ops.aten.slice_backward.default(t132, [3, 4], -1, 0, 9223372036854775807, 9)
+def forward(self, t136: "bf16[3, 2][2, 1]"):
+    r = torch.ops.aten.slice_backward.default(t136, [3, 4], -1, 1, 9223372036854775807, 2)
     return r
 # case 700
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.slice.Tensor(t116, -1, -9, 9, 3)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.slice.Tensor(t122, -1, -3, -1, 1)
     return r
 # case 701
-def forward(self, t129: "f32[3, 2][2, 1]"):
-    r = torch.ops.aten.slice_backward.default(t129, [3, 4], -1, -9, 9, 3)
+def forward(self, t135: "f32[3, 2][2, 1]"):
+    r = torch.ops.aten.slice_backward.default(t135, [3, 4], -1, -3, -1, 1)
     return r
 # case 702
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.select.int(t112, -2, -1)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.slice.Tensor(t122, -1, 3, 1, 1)
     return r
 # case 703
-def forward(self, t133: "f32[2, 4][4, 1]"):
-    r = torch.ops.aten.select_backward.default(t133, [2, 3, 4], -2, -1)
+def forward(self, t137: "f32[3, 0][1, 1]"):
+    r = torch.ops.aten.slice_backward.default(t137, [3, 4], -1, 3, 1, 1)
     return r
 # case 704
-def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.select.int(t113, -2, -1)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.slice.Tensor(t122, -1, None, None, 9)
     return r
 # case 705
-def forward(self, t134: "f64[2, 4][4, 1]"):
-    r = torch.ops.aten.select_backward.default(t134, [2, 3, 4], -2, -1)
+def forward(self, t138: "f32[3, 1][1, 1]"):
+    r = torch.ops.aten.slice_backward.default(t138, [3, 4], -1, 0, 9223372036854775807, 9)
     return r
 # case 706
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.narrow.default(t112, 2, -3, 2)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.slice.Tensor(t122, -1, -9, 9, 3)
     return r
 # case 707
-def forward(self, t135: "f32[2, 3, 2][6, 2, 1]"):
-    r = torch.ops.aten.slice_backward.default(t135, [2, 3, 4], 2, 1, 3, 1)
+def forward(self, t135: "f32[3, 2][2, 1]"):
+    r = torch.ops.aten.slice_backward.default(t135, [3, 4], -1, -9, 9, 3)
     return r
 # case 708
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.narrow.default(t114, 2, -3, 2)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.select.int(t118, -2, -1)
     return r
 # case 709
-def forward(self, t136: "f16[2, 3, 2][6, 2, 1]"):
-    r = torch.ops.aten.slice_backward.default(t136, [2, 3, 4], 2, 1, 3, 1)
+def forward(self, t139: "f32[2, 4][4, 1]"):
+    r = torch.ops.aten.select_backward.default(t139, [2, 3, 4], -2, -1)
     return r
 # case 710
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.split.Tensor(t116, 3, -1)
+def forward(self, t119: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.select.int(t119, -2, -1)
     return r
 # case 711
-def forward(self, t117: "bf16[3, 4][4, 1]"):
-    r = torch.ops.aten.split.Tensor(t117, 3, -1)
+def forward(self, t140: "f64[2, 4][4, 1]"):
+    r = torch.ops.aten.select_backward.default(t140, [2, 3, 4], -2, -1)
     return r
 # case 712
-def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
-    r = torch.ops.aten.split.Tensor(t108, 2, 1)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.narrow.default(t118, 2, -3, 2)
     return r
 # case 713
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.unsafe_split.Tensor(t116, 2)
+def forward(self, t141: "f32[2, 3, 2][6, 2, 1]"):
+    r = torch.ops.aten.slice_backward.default(t141, [2, 3, 4], 2, 1, 3, 1)
     return r
 # case 714
-def forward(self, t118: "f64[3, 4][4, 1]"):
-    r = torch.ops.aten.unsafe_split.Tensor(t118, 2)
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.narrow.default(t120, 2, -3, 2)
     return r
 # case 715
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.split_with_sizes.default(t116, [1, 0, 3], 1)
+def forward(self, t142: "f16[2, 3, 2][6, 2, 1]"):
+    r = torch.ops.aten.slice_backward.default(t142, [2, 3, 4], 2, 1, 3, 1)
     return r
 # case 716
-def forward(self, t128: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.split_with_sizes.default(t128, [1, 0, 3], 1)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.split.Tensor(t122, 3, -1)
     return r
 # case 717
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.chunk.default(t116, 3, 1)
+def forward(self, t123: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.split.Tensor(t123, 3, -1)
     return r
 # case 718
-def forward(self, t117: "bf16[3, 4][4, 1]"):
-    r = torch.ops.aten.chunk.default(t117, 3, 1)
+def forward(self, t114: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.split.Tensor(t114, 2, 1)
     return r
 # case 719
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.unbind.int(t116, 1)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.unsafe_split.Tensor(t122, 2)
     return r
 # case 720
-def forward(self, t118: "f64[3, 4][4, 1]"):
-    r = torch.ops.aten.unbind.int(t118, 1)
+def forward(self, t124: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.unsafe_split.Tensor(t124, 2)
     return r
 # case 721
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.diagonal.default(t112, 1, 2, 1)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.split_with_sizes.default(t122, [1, 0, 3], 1)
     return r
 # case 722
-def forward(self, t137: "f32[2, 2][2, 1]"):
-    r = torch.ops.aten.diagonal_backward.default(t137, [2, 3, 4], 1, 2, 1)
+def forward(self, t134: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.split_with_sizes.default(t134, [1, 0, 3], 1)
     return r
 # case 723
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.diagonal.default(t114, 1, 2, 1)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.chunk.default(t122, 3, 1)
     return r
 # case 724
-def forward(self, t138: "f16[2, 2][2, 1]"):
-    r = torch.ops.aten.diagonal_backward.default(t138, [2, 3, 4], 1, 2, 1)
+def forward(self, t123: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.chunk.default(t123, 3, 1)
     return r
 # case 725
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.diagonal.default(t112, -1, 2, 1)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.unbind.int(t122, 1)
     return r
 # case 726
-def forward(self, t139: "f32[2, 3][3, 1]"):
-    r = torch.ops.aten.diagonal_backward.default(t139, [2, 3, 4], -1, 2, 1)
+def forward(self, t124: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.unbind.int(t124, 1)
     return r
 # case 727
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.diagonal.default(t112, 7, 2, 1)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.diagonal.default(t118, 1, 2, 1)
     return r
 # case 728
-def forward(self, t140: "f32[2, 0][1, 1]"):
-    r = torch.ops.aten.diagonal_backward.default(t140, [2, 3, 4], 7, 2, 1)
+def forward(self, t143: "f32[2, 2][2, 1]"):
+    r = torch.ops.aten.diagonal_backward.default(t143, [2, 3, 4], 1, 2, 1)
     return r
 # case 729
-def forward(self, t141: "f32[2, 7][7, 1]"):
-    r = torch.ops.aten.unfold.default(t141, 1, 3, 2)
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.diagonal.default(t120, 1, 2, 1)
     return r
 # case 730
-def forward(self, t142: "f32[2, 3, 3][9, 3, 1]"):
-    r = torch.ops.aten.unfold_backward.default(t142, [2, 7], 1, 3, 2)
+def forward(self, t144: "f16[2, 2][2, 1]"):
+    r = torch.ops.aten.diagonal_backward.default(t144, [2, 3, 4], 1, 2, 1)
     return r
 # case 731
-def forward(self, t143: "bf16[2, 7][7, 1]"):
-    r = torch.ops.aten.unfold.default(t143, 1, 3, 2)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.diagonal.default(t118, -1, 2, 1)
     return r
 # case 732
-def forward(self, t144: "bf16[2, 3, 3][9, 3, 1]"):
-    r = torch.ops.aten.unfold_backward.default(t144, [2, 7], 1, 3, 2)
+def forward(self, t145: "f32[2, 3][3, 1]"):
+    r = torch.ops.aten.diagonal_backward.default(t145, [2, 3, 4], -1, 2, 1)
     return r
 # case 733
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten.unfold.default(t111, 0, 1, 1)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.diagonal.default(t118, 7, 2, 1)
     return r
 # case 734
-def forward(self, t145: "f32[1][1]"):
-    r = torch.ops.aten.unfold_backward.default(t145, [], 0, 1, 1)
+def forward(self, t146: "f32[2, 0][1, 1]"):
+    r = torch.ops.aten.diagonal_backward.default(t146, [2, 3, 4], 7, 2, 1)
     return r
 # case 735
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.as_strided.default(t106, [3, 2], [2, 3], 1)
+def forward(self, t147: "f32[2, 7][7, 1]"):
+    r = torch.ops.aten.unfold.default(t147, 1, 3, 2)
     return r
 # case 736
-def forward(self, t107: "f64[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.as_strided.default(t107, [3, 2], [2, 3], 1)
+def forward(self, t148: "f32[2, 3, 3][9, 3, 1]"):
+    r = torch.ops.aten.unfold_backward.default(t148, [2, 7], 1, 3, 2)
     return r
 # case 737
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.sym_size.int(t112, -1)
+def forward(self, t149: "bf16[2, 7][7, 1]"):
+    r = torch.ops.aten.unfold.default(t149, 1, 3, 2)
     return r
 # case 738
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.sym_size.int(t114, -1)
+def forward(self, t150: "bf16[2, 3, 3][9, 3, 1]"):
+    r = torch.ops.aten.unfold_backward.default(t150, [2, 7], 1, 3, 2)
     return r
 # case 739
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.sym_stride.int(t106, 2)
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten.unfold.default(t117, 0, 1, 1)
     return r
 # case 740
-def forward(self, t110: "bf16[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.sym_stride.int(t110, 2)
+def forward(self, t151: "f32[1][1]"):
+    r = torch.ops.aten.unfold_backward.default(t151, [], 0, 1, 1)
     return r
 # case 741
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.as_strided.default(t112, [3, 2], [2, 3], 1)
+    return r
+# case 742
+def forward(self, t113: "f64[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.as_strided.default(t113, [3, 2], [2, 3], 1)
+    return r
+# case 743
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.sym_size.int(t118, -1)
+    return r
+# case 744
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.sym_size.int(t120, -1)
+    return r
+# case 745
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sym_stride.int(t112, 2)
+    return r
+# case 746
+def forward(self, t116: "bf16[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sym_stride.int(t116, 2)
+    return r
+# case 747
 def forward(self):
     r = torch.ops.aten.zeros.default([2, 3], dtype = torch.int16, layout = torch.strided, device = device(type='cpu'), pin_memory = False)
     return r
-# case 742
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.zeros_like.default(t106, dtype = torch.bool, memory_format = torch.preserve_format)
+# case 748
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.zeros_like.default(t112, dtype = torch.bool, memory_format = torch.preserve_format)
     return r
-# case 743
-def forward(self, t109: "f16[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.zeros_like.default(t109, dtype = torch.bool, memory_format = torch.preserve_format)
+# case 749
+def forward(self, t115: "f16[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.zeros_like.default(t115, dtype = torch.bool, memory_format = torch.preserve_format)
     return r
-# case 744
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.new_zeros.default(t146, [2])
+# case 750
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.new_zeros.default(t152, [2])
     return r
-# case 745
+# case 751
 def forward(self):
     r = torch.ops.aten.ones.default([2, 3], dtype = torch.int16, layout = torch.strided, device = device(type='cpu'), pin_memory = False)
     return r
-# case 746
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.ones_like.default(t106, dtype = torch.bool, memory_format = torch.preserve_format)
-    return r
-# case 747
-def forward(self, t109: "f16[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.ones_like.default(t109, dtype = torch.bool, memory_format = torch.preserve_format)
-    return r
-# case 748
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.new_ones.default(t146, [2])
-    return r
-# case 749
-def forward(self):
-    r = torch.ops.aten.full.default([2], 1.5)
-    return r
-# case 750
-def forward(self):
-    r = torch.ops.aten.scalar_tensor.default(1.5)
-    return r
-# case 751
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.full_like.default(t146, 1.5)
-    return r
 # case 752
-def forward(self):
-    r = torch.ops.aten.full.default([2], -3)
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.ones_like.default(t112, dtype = torch.bool, memory_format = torch.preserve_format)
     return r
 # case 753
-def forward(self):
-    r = torch.ops.aten.scalar_tensor.default(-3)
+def forward(self, t115: "f16[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.ones_like.default(t115, dtype = torch.bool, memory_format = torch.preserve_format)
     return r
 # case 754
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.full_like.default(t146, -3)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.new_ones.default(t152, [2])
     return r
 # case 755
 def forward(self):
-    r = torch.ops.aten.full.default([2], True)
+    r = torch.ops.aten.full.default([2], 1.5)
     return r
 # case 756
 def forward(self):
-    r = torch.ops.aten.scalar_tensor.default(True)
+    r = torch.ops.aten.scalar_tensor.default(1.5)
     return r
 # case 757
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.full_like.default(t146, True)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.full_like.default(t152, 1.5)
     return r
 # case 758
 def forward(self):
-    r = torch.ops.aten.full.default([], -inf, dtype = torch.bfloat16)
+    r = torch.ops.aten.full.default([2], -3)
     return r
 # case 759
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.new_full.default(t112, [0, 2], 2)
+def forward(self):
+    r = torch.ops.aten.scalar_tensor.default(-3)
     return r
 # case 760
-def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.new_full.default(t113, [0, 2], 2)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.full_like.default(t152, -3)
     return r
 # case 761
-def forward(self, t147: "f32[2, 3][1, 2]"):
-    e = torch.ops.aten.empty.memory_format([2, 3])
-    r = e.copy_(t147)
-    s = torch.ops.aten.sym_stride.int(e, 0)
-    return (r, s)
+def forward(self):
+    r = torch.ops.aten.full.default([2], True)
+    return r
 # case 762
-def forward(self, t147: "f32[2, 3][1, 2]"):
-    e = torch.ops.aten.empty_strided.default([2, 3], [1, 4])
-    r = e.copy_(t147)
-    s = torch.ops.aten.sym_stride.int(e, 0)
-    return (r, s)
+def forward(self):
+    r = torch.ops.aten.scalar_tensor.default(True)
+    return r
 # case 763
-def forward(self, t147: "f32[2, 3][1, 2]"):
-    e = torch.ops.aten.empty_permuted.default([2, 3], [1, 0])
-    r = e.copy_(t147)
-    s = torch.ops.aten.sym_stride.int(e, 0)
-    return (r, s)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.full_like.default(t152, True)
+    return r
 # case 764
-def forward(self, t147: "f32[2, 3][1, 2]"):
-    e = torch.ops.aten.empty_like.default(t147)
-    r = e.copy_(t147)
-    s = torch.ops.aten.sym_stride.int(e, 0)
-    return (r, s)
+def forward(self):
+    r = torch.ops.aten.full.default([], -inf, dtype = torch.bfloat16)
+    return r
 # case 765
-def forward(self, t147: "f32[2, 3][1, 2]"):
-    e = torch.ops.aten.new_empty.default(t147, [2, 3])
-    r = e.copy_(t147)
-    s = torch.ops.aten.sym_stride.int(e, 0)
-    return (r, s)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.new_full.default(t118, [0, 2], 2)
+    return r
 # case 766
-def forward(self, t147: "f32[2, 3][1, 2]"):
-    e = torch.ops.aten.new_empty_strided.default(t147, [2, 3], [1, 2])
-    r = e.copy_(t147)
+def forward(self, t119: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.new_full.default(t119, [0, 2], 2)
+    return r
+# case 767
+def forward(self, t153: "f32[2, 3][1, 2]"):
+    e = torch.ops.aten.empty.memory_format([2, 3])
+    r = e.copy_(t153)
     s = torch.ops.aten.sym_stride.int(e, 0)
     return (r, s)
-# case 767
-def forward(self):
-    r = torch.ops.aten.arange.default(4)
-    return r
 # case 768
-def forward(self):
-    r = torch.ops.aten.arange.start(0.5, 3)
-    return r
+def forward(self, t153: "f32[2, 3][1, 2]"):
+    e = torch.ops.aten.empty_strided.default([2, 3], [1, 4])
+    r = e.copy_(t153)
+    s = torch.ops.aten.sym_stride.int(e, 0)
+    return (r, s)
 # case 769
-def forward(self):
-    r = torch.ops.aten.arange.start_step(7, -2, -3, dtype = torch.float16)
-    return r
+def forward(self, t153: "f32[2, 3][1, 2]"):
+    e = torch.ops.aten.empty_permuted.default([2, 3], [1, 0])
+    r = e.copy_(t153)
+    s = torch.ops.aten.sym_stride.int(e, 0)
+    return (r, s)
 # case 770
-def forward(self):
-    r = torch.ops.aten.arange.start_step(0, 1, 0.3)
-    return r
+def forward(self, t153: "f32[2, 3][1, 2]"):
+    e = torch.ops.aten.empty_like.default(t153)
+    r = e.copy_(t153)
+    s = torch.ops.aten.sym_stride.int(e, 0)
+    return (r, s)
 # case 771
-def forward(self):
-    r = torch.ops.prims.iota.default(4, start = 3, step = -2, dtype = torch.int32, device = device(type='cpu'), requires_grad = False)
-    return r
+def forward(self, t153: "f32[2, 3][1, 2]"):
+    e = torch.ops.aten.new_empty.default(t153, [2, 3])
+    r = e.copy_(t153)
+    s = torch.ops.aten.sym_stride.int(e, 0)
+    return (r, s)
 # case 772
-def forward(self):
-    r = torch.ops.aten.linspace.default(-1, 2, 5)
-    return r
+def forward(self, t153: "f32[2, 3][1, 2]"):
+    e = torch.ops.aten.new_empty_strided.default(t153, [2, 3], [1, 2])
+    r = e.copy_(t153)
+    s = torch.ops.aten.sym_stride.int(e, 0)
+    return (r, s)
 # case 773
 def forward(self):
-    r = torch.ops.aten.eye.default(2)
+    r = torch.ops.aten._efficientzerotensor.default([2])
     return r
 # case 774
 def forward(self):
-    r = torch.ops.aten.eye.m(2, 3, dtype = torch.int64)
+    r = torch.ops.aten.arange.default(4)
     return r
 # case 775
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.clone.default(t106, memory_format = torch.contiguous_format)
+def forward(self):
+    r = torch.ops.aten.arange.start(0.5, 3)
     return r
 # case 776
-def forward(self, t110: "bf16[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.clone.default(t110, memory_format = torch.contiguous_format)
+def forward(self):
+    r = torch.ops.aten.arange.start_step(7, -2, -3, dtype = torch.float16)
     return r
 # case 777
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.lift_fresh_copy.default(t146)
+def forward(self):
+    r = torch.ops.aten.arange.start_step(0, 1, 0.3)
     return r
 # case 778
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.prims.inductor_force_stride_order.default(t116, [1, 3])
+def forward(self):
+    r = torch.ops.prims.iota.default(4, start = 3, step = -2, dtype = torch.int32, device = device(type='cpu'), requires_grad = False)
     return r
 # case 779
-def forward(self, t128: "f16[3, 4][4, 1]"):
-    r = torch.ops.prims.inductor_force_stride_order.default(t128, [1, 3])
+def forward(self):
+    r = torch.ops.aten.linspace.default(-1, 2, 5)
     return r
 # case 780
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.prims.device_put.default(t116, device(type='cpu'))
+def forward(self):
+    r = torch.ops.aten.eye.default(2)
     return r
 # case 781
-def forward(self, t117: "bf16[3, 4][4, 1]"):
-    r = torch.ops.prims.device_put.default(t117, device(type='cpu'))
+def forward(self):
+    r = torch.ops.aten.eye.m(2, 3, dtype = torch.int64)
     return r
 # case 782
-def forward(self, t148: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten._to_copy.default(t148, dtype = torch.bfloat16)
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.clone.default(t112, memory_format = torch.contiguous_format)
     return r
 # case 783
-def forward(self, t149: "f64[3, 4][4, 1]"):
-    r = torch.ops.aten._to_copy.default(t149, dtype = torch.bfloat16)
+def forward(self, t113: "f64[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.clone.default(t113, memory_format = torch.contiguous_format)
     return r
 # case 784
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.prims.convert_element_type.default(t146, torch.bfloat16)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.lift_fresh_copy.default(t152)
     return r
 # case 785
-def forward(self, t148: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten._to_copy.default(t148, dtype = torch.float16)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.prims.inductor_force_stride_order.default(t122, [1, 3])
     return r
 # case 786
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.prims.convert_element_type.default(t146, torch.float16)
+def forward(self, t123: "bf16[3, 4][4, 1]"):
+    r = torch.ops.prims.inductor_force_stride_order.default(t123, [1, 3])
     return r
 # case 787
-def forward(self, t148: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten._to_copy.default(t148, dtype = torch.int8)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.prims.device_put.default(t122, device(type='cpu'))
     return r
 # case 788
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.prims.convert_element_type.default(t146, torch.int8)
+def forward(self, t124: "f64[3, 4][4, 1]"):
+    r = torch.ops.prims.device_put.default(t124, device(type='cpu'))
     return r
 # case 789
-def forward(self, t148: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten._to_copy.default(t148, dtype = torch.bool)
+def forward(self, t154: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten._to_copy.default(t154, dtype = torch.bfloat16)
     return r
 # case 790
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.prims.convert_element_type.default(t146, torch.bool)
+def forward(self, t155: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten._to_copy.default(t155, dtype = torch.bfloat16)
     return r
 # case 791
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.to.dtype(t146, torch.float64)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.prims.convert_element_type.default(t152, torch.bfloat16)
     return r
 # case 792
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]", t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.copy.default(t106, t146)
+def forward(self, t154: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten._to_copy.default(t154, dtype = torch.float16)
     return r
 # case 793
-def forward(self, t107: "f64[2, 3, 4][3, 1, 6]", t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.copy.default(t107, t146)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.prims.convert_element_type.default(t152, torch.float16)
     return r
 # case 794
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]", t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.copy_.default(t106, t146)
+def forward(self, t154: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten._to_copy.default(t154, dtype = torch.int8)
     return r
 # case 795
-def forward(self, t109: "f16[2, 3, 4][3, 1, 6]", t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.copy_.default(t109, t146)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.prims.convert_element_type.default(t152, torch.int8)
     return r
 # case 796
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.fill.Scalar(t146, 2.7)
+def forward(self, t154: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten._to_copy.default(t154, dtype = torch.bool)
     return r
 # case 797
-def forward(self, t116: "f32[3, 4][4, 1]", t111: "f32[][]"):
-    r = torch.ops.aten.fill_.Tensor(t116, t111)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.prims.convert_element_type.default(t152, torch.bool)
     return r
 # case 798
-def forward(self, t118: "f64[3, 4][4, 1]", t150: "f64[][]"):
-    r = torch.ops.aten.fill_.Tensor(t118, t150)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.to.dtype(t152, torch.float64)
     return r
 # case 799
-def forward(self, t116: "f32[3, 4][4, 1]", t111: "f32[][]"):
-    r = torch.ops.aten.fill.Tensor(t116, t111)
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]", t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.copy.default(t112, t152)
     return r
 # case 800
-def forward(self, t128: "f16[3, 4][4, 1]", t151: "f16[][]"):
-    r = torch.ops.aten.fill.Tensor(t128, t151)
+def forward(self, t115: "f16[2, 3, 4][3, 1, 6]", t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.copy.default(t115, t152)
     return r
 # case 801
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.zero.default(t116)
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]", t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.copy_.default(t112, t152)
     return r
 # case 802
-def forward(self, t117: "bf16[3, 4][4, 1]"):
-    r = torch.ops.aten.zero.default(t117)
+def forward(self, t116: "bf16[2, 3, 4][3, 1, 6]", t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.copy_.default(t116, t152)
     return r
 # case 803
-def forward(self, t116: "f32[3, 4][4, 1]", t152: "i32[3, 2][4, 1]", t153: "f32[0][1]", t154: "b8[3, 0][4, 1]"):
-    r = torch.ops.aten.cat.default([t116, t152, t153, t154], -1)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.fill.Scalar(t152, 2.7)
     return r
 # case 804
-def forward(self, t118: "f64[3, 4][4, 1]", t152: "i32[3, 2][4, 1]", t155: "f64[0][1]", t154: "b8[3, 0][1, 1]"):
-    r = torch.ops.aten.cat.default([t118, t152, t155, t154], -1)
+def forward(self, t122: "f32[3, 4][4, 1]", t117: "f32[][]"):
+    r = torch.ops.aten.fill_.Tensor(t122, t117)
     return r
 # case 805
-def forward(self, t153: "f32[0][1]", t156: "f32[0][1]"):
-    r = torch.ops.aten.cat.default([t153, t156])
+def forward(self, t134: "f16[3, 4][4, 1]", t156: "f16[][]"):
+    r = torch.ops.aten.fill_.Tensor(t134, t156)
     return r
 # case 806
-def forward(self, t116: "f32[3, 4][4, 1]", t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.stack.default([t116, t146], -1)
+def forward(self, t122: "f32[3, 4][4, 1]", t117: "f32[][]"):
+    r = torch.ops.aten.fill.Tensor(t122, t117)
     return r
 # case 807
-def forward(self, t128: "f16[3, 4][4, 1]", t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.stack.default([t128, t146], -1)
+def forward(self, t123: "bf16[3, 4][4, 1]", t157: "bf16[][]"):
+    r = torch.ops.aten.fill.Tensor(t123, t157)
     return r
 # case 808
-def forward(self, t111: "f32[][]", t157: "f32[][]"):
-    r = torch.ops.aten.stack.default([t111, t157])
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.zero.default(t122)
     return r
 # case 809
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.flip.default(t112, [0, -1])
+def forward(self, t124: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.zero.default(t124)
     return r
 # case 810
-def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.flip.default(t115, [0, -1])
+def forward(self, t122: "f32[3, 4][4, 1]", t158: "i32[3, 2][4, 1]", t159: "f32[0][1]", t160: "b8[3, 0][4, 1]"):
+    r = torch.ops.aten.cat.default([t122, t158, t159, t160], -1)
     return r
 # case 811
-def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
-    r = torch.ops.aten.flip.default(t108, [1])
+def forward(self, t134: "f16[3, 4][4, 1]", t158: "i32[3, 2][4, 1]", t161: "f16[0][1]", t160: "b8[3, 0][1, 1]"):
+    r = torch.ops.aten.cat.default([t134, t158, t161, t160], -1)
     return r
 # case 812
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.prims.rev.default(t116, [1])
+def forward(self, t159: "f32[0][1]", t162: "f32[0][1]"):
+    r = torch.ops.aten.cat.default([t159, t162])
     return r
 # case 813
-def forward(self, t118: "f64[3, 4][4, 1]"):
-    r = torch.ops.prims.rev.default(t118, [1])
+def forward(self, t122: "f32[3, 4][4, 1]", t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.stack.default([t122, t152], -1)
     return r
 # case 814
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.roll.default(t116, [-5, 1], [1, 0])
+def forward(self, t123: "bf16[3, 4][4, 1]", t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.stack.default([t123, t152], -1)
     return r
 # case 815
-def forward(self, t128: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.roll.default(t128, [-5, 1], [1, 0])
+def forward(self, t117: "f32[][]", t163: "f32[][]"):
+    r = torch.ops.aten.stack.default([t117, t163])
     return r
 # case 816
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.roll.default(t116, [2])
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.flip.default(t118, [0, -1])
     return r
 # case 817
-def forward(self, t158: "f32[2, 2][4, 1]"):
-    r = torch.ops.aten.repeat.default(t158, [2, 1, 3])
+def forward(self, t119: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.flip.default(t119, [0, -1])
     return r
 # case 818
-def forward(self, t159: "bf16[2, 2][4, 1]"):
-    r = torch.ops.aten.repeat.default(t159, [2, 1, 3])
+def forward(self, t114: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.flip.default(t114, [1])
     return r
 # case 819
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.tril.default(t112, 0)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.prims.rev.default(t122, [1])
     return r
 # case 820
-def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.tril.default(t113, 0)
+def forward(self, t134: "f16[3, 4][4, 1]"):
+    r = torch.ops.prims.rev.default(t134, [1])
     return r
 # case 821
-def forward(self, t160: "b8[3, 4][4, 1]"):
-    r = torch.ops.aten.triu.default(t160, 0)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.roll.default(t122, [-5, 1], [1, 0])
     return r
 # case 822
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.tril.default(t112, -1)
+def forward(self, t123: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.roll.default(t123, [-5, 1], [1, 0])
     return r
 # case 823
-def forward(self, t160: "b8[3, 4][4, 1]"):
-    r = torch.ops.aten.triu.default(t160, -1)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.roll.default(t122, [2])
     return r
 # case 824
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.tril.default(t112, 2)
+def forward(self, t164: "f32[2, 2][4, 1]"):
+    r = torch.ops.aten.repeat.default(t164, [2, 1, 3])
     return r
 # case 825
-def forward(self, t160: "b8[3, 4][4, 1]"):
-    r = torch.ops.aten.triu.default(t160, 2)
+def forward(self, t165: "f64[2, 2][4, 1]"):
+    r = torch.ops.aten.repeat.default(t165, [2, 1, 3])
     return r
 # case 826
-def forward(self, t161: "f32[1, 8, 1, 2][16, 2, 2, 1]"):
-    r = torch.ops.aten.pixel_shuffle.default(t161, 2)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.tril.default(t118, 0)
     return r
 # case 827
-def forward(self, t162: "bf16[1, 8, 1, 2][16, 2, 2, 1]"):
-    r = torch.ops.aten.pixel_shuffle.default(t162, 2)
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.tril.default(t120, 0)
     return r
 # case 828
-def forward(self, t163: "f32[2, 2, 4][8, 4, 1]"):
-    r = torch.ops.aten.pixel_unshuffle.default(t163, 2)
+def forward(self, t166: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.triu.default(t166, 0)
     return r
 # case 829
-def forward(self, t164: "f64[2, 2, 4][8, 4, 1]"):
-    r = torch.ops.aten.pixel_unshuffle.default(t164, 2)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.tril.default(t118, -1)
     return r
 # case 830
-def forward(self, t116: "f32[3, 4][4, 1]", t165: "f32[3, 2][2, 1]"):
-    r = torch.ops.aten.slice_scatter.default(t116, t165, 1, 1, None, 2)
+def forward(self, t166: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.triu.default(t166, -1)
     return r
 # case 831
-def forward(self, t128: "f16[3, 4][4, 1]", t166: "f16[3, 2][2, 1]"):
-    r = torch.ops.aten.slice_scatter.default(t128, t166, 1, 1, None, 2)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.tril.default(t118, 2)
     return r
 # case 832
-def forward(self, t116: "f32[3, 4][4, 1]", t167: "f32[3][1]"):
-    r = torch.ops.aten.select_scatter.default(t116, t167, -1, -2)
+def forward(self, t166: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.triu.default(t166, 2)
     return r
 # case 833
-def forward(self, t117: "bf16[3, 4][4, 1]", t168: "bf16[3][1]"):
-    r = torch.ops.aten.select_scatter.default(t117, t168, -1, -2)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.tril_.default(t118, -1)
     return r
 # case 834
-def forward(self, t116: "f32[3, 4][4, 1]", t169: "f32[2][1]"):
-    r = torch.ops.aten.diagonal_scatter.default(t116, t169, 2)
+def forward(self, t119: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.tril_.default(t119, -1)
     return r
 # case 835
-def forward(self, t118: "f64[3, 4][4, 1]", t170: "f64[2][1]"):
-    r = torch.ops.aten.diagonal_scatter.default(t118, t170, 2)
+def forward(self, t167: "f32[1, 8, 1, 2][16, 2, 2, 1]"):
+    r = torch.ops.aten.pixel_shuffle.default(t167, 2)
     return r
 # case 836
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]", t171: "f32[2, 2][2, 1]"):
-    r = torch.ops.aten.as_strided_scatter.default(t106, t171, [2, 2], [7, 2], 3)
+def forward(self, t168: "f16[1, 8, 1, 2][16, 2, 2, 1]"):
+    r = torch.ops.aten.pixel_shuffle.default(t168, 2)
     return r
 # case 837
-def forward(self, t109: "f16[2, 3, 4][3, 1, 6]", t172: "f16[2, 2][2, 1]"):
-    r = torch.ops.aten.as_strided_scatter.default(t109, t172, [2, 2], [7, 2], 3)
+def forward(self, t169: "f32[2, 2, 4][8, 4, 1]"):
+    r = torch.ops.aten.pixel_unshuffle.default(t169, 2)
     return r
 # case 838
-def forward(self, t158: "f32[2, 2][4, 1]"):
-    r = torch.ops.aten.diag_embed.default(t158, -1, 2, 0)
+def forward(self, t170: "bf16[2, 2, 4][8, 4, 1]"):
+    r = torch.ops.aten.pixel_unshuffle.default(t170, 2)
     return r
 # case 839
-def forward(self, t159: "bf16[2, 2][4, 1]"):
-    r = torch.ops.aten.diag_embed.default(t159, -1, 2, 0)
+def forward(self, t122: "f32[3, 4][4, 1]", t171: "f32[3, 2][2, 1]"):
+    r = torch.ops.aten.slice_scatter.default(t122, t171, 1, 1, None, 2)
     return r
 # case 840
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.constant_pad_nd.default(t116, [1, -2, 0, 2], 1.5)
+def forward(self, t124: "f64[3, 4][4, 1]", t172: "f64[3, 2][2, 1]"):
+    r = torch.ops.aten.slice_scatter.default(t124, t172, 1, 1, None, 2)
     return r
 # case 841
-def forward(self, t118: "f64[3, 4][4, 1]"):
-    r = torch.ops.aten.constant_pad_nd.default(t118, [1, -2, 0, 2], 1.5)
+def forward(self, t122: "f32[3, 4][4, 1]", t173: "f32[3][1]"):
+    r = torch.ops.aten.select_scatter.default(t122, t173, -1, -2)
     return r
 # case 842
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.constant_pad_nd.default(t146, [-4, 1])
+def forward(self, t134: "f16[3, 4][4, 1]", t174: "f16[3][1]"):
+    r = torch.ops.aten.select_scatter.default(t134, t174, -1, -2)
     return r
 # case 843
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.reflection_pad1d.default(t116, [2, 1])
+def forward(self, t122: "f32[3, 4][4, 1]", t175: "f32[2][1]"):
+    r = torch.ops.aten.diagonal_scatter.default(t122, t175, 2)
     return r
 # case 844
-def forward(self, t173: "f32[3, 7][7, 1]", t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.reflection_pad1d_backward.default(t173, t116, [2, 1])
+def forward(self, t123: "bf16[3, 4][4, 1]", t176: "bf16[2][1]"):
+    r = torch.ops.aten.diagonal_scatter.default(t123, t176, 2)
     return r
 # case 845
-def forward(self, t128: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.reflection_pad1d.default(t128, [2, 1])
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]", t177: "f32[2, 2][2, 1]"):
+    r = torch.ops.aten.as_strided_scatter.default(t112, t177, [2, 2], [7, 2], 3)
     return r
 # case 846
-def forward(self, t174: "f16[3, 7][7, 1]", t128: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.reflection_pad1d_backward.default(t174, t128, [2, 1])
+def forward(self, t113: "f64[2, 3, 4][3, 1, 6]", t178: "f64[2, 2][2, 1]"):
+    r = torch.ops.aten.as_strided_scatter.default(t113, t178, [2, 2], [7, 2], 3)
     return r
 # case 847
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.reflection_pad2d.default(t112, [1, -1, 0, 2])
+def forward(self, t164: "f32[2, 2][4, 1]"):
+    r = torch.ops.aten.diag_embed.default(t164, -1, 2, 0)
     return r
 # case 848
-def forward(self, t175: "f32[2, 5, 4][20, 4, 1]", t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.reflection_pad2d_backward.default(t175, t112, [1, -1, 0, 2])
+def forward(self, t179: "f16[2, 2][4, 1]"):
+    r = torch.ops.aten.diag_embed.default(t179, -1, 2, 0)
     return r
 # case 849
-def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.reflection_pad2d.default(t115, [1, -1, 0, 2])
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.constant_pad_nd.default(t122, [1, -2, 0, 2], 1.5)
     return r
 # case 850
-def forward(self, t176: "bf16[2, 5, 4][20, 4, 1]", t115: "bf16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.reflection_pad2d_backward.default(t176, t115, [1, -1, 0, 2])
+def forward(self, t123: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.constant_pad_nd.default(t123, [1, -2, 0, 2], 1.5)
     return r
 # case 851
-def forward(self, t177: "f32[1, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.reflection_pad3d.default(t177, [1, 0, 0, 1, 1, 1])
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.constant_pad_nd.default(t152, [-4, 1])
     return r
 # case 852
-def forward(self, t178: "f32[1, 4, 3, 3][36, 9, 3, 1]", t177: "f32[1, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.reflection_pad3d_backward.default(t178, t177, [1, 0, 0, 1, 1, 1])
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.reflection_pad1d.default(t122, [2, 1])
     return r
 # case 853
-def forward(self, t179: "f64[1, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.reflection_pad3d.default(t179, [1, 0, 0, 1, 1, 1])
+def forward(self, t180: "f32[3, 7][7, 1]", t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.reflection_pad1d_backward.default(t180, t122, [2, 1])
     return r
 # case 854
-def forward(self, t180: "f64[1, 4, 3, 3][36, 9, 3, 1]", t179: "f64[1, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.reflection_pad3d_backward.default(t180, t179, [1, 0, 0, 1, 1, 1])
+def forward(self, t124: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.reflection_pad1d.default(t124, [2, 1])
     return r
 # case 855
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.replication_pad1d.default(t116, [2, 1])
+def forward(self, t181: "f64[3, 7][7, 1]", t124: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.reflection_pad1d_backward.default(t181, t124, [2, 1])
     return r
 # case 856
-def forward(self, t173: "f32[3, 7][7, 1]", t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.replication_pad1d_backward.default(t173, t116, [2, 1])
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.reflection_pad2d.default(t118, [1, -1, 0, 2])
     return r
 # case 857
-def forward(self, t128: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.replication_pad1d.default(t128, [2, 1])
+def forward(self, t182: "f32[2, 5, 4][20, 4, 1]", t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.reflection_pad2d_backward.default(t182, t118, [1, -1, 0, 2])
     return r
 # case 858
-def forward(self, t174: "f16[3, 7][7, 1]", t128: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.replication_pad1d_backward.default(t174, t128, [2, 1])
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.reflection_pad2d.default(t120, [1, -1, 0, 2])
     return r
 # case 859
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.replication_pad2d.default(t112, [1, -1, 0, 2])
+def forward(self, t183: "f16[2, 5, 4][20, 4, 1]", t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.reflection_pad2d_backward.default(t183, t120, [1, -1, 0, 2])
     return r
 # case 860
-def forward(self, t175: "f32[2, 5, 4][20, 4, 1]", t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.replication_pad2d_backward.default(t175, t112, [1, -1, 0, 2])
+def forward(self, t184: "f32[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.reflection_pad3d.default(t184, [1, 0, 0, 1, 1, 1])
     return r
 # case 861
-def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.replication_pad2d.default(t115, [1, -1, 0, 2])
+def forward(self, t185: "f32[1, 4, 3, 3][36, 9, 3, 1]", t184: "f32[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.reflection_pad3d_backward.default(t185, t184, [1, 0, 0, 1, 1, 1])
     return r
 # case 862
-def forward(self, t176: "bf16[2, 5, 4][20, 4, 1]", t115: "bf16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.replication_pad2d_backward.default(t176, t115, [1, -1, 0, 2])
+def forward(self, t186: "bf16[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.reflection_pad3d.default(t186, [1, 0, 0, 1, 1, 1])
     return r
 # case 863
-def forward(self, t177: "f32[1, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.replication_pad3d.default(t177, [1, 0, 0, 1, 1, 1])
+def forward(self, t187: "bf16[1, 4, 3, 3][36, 9, 3, 1]", t186: "bf16[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.reflection_pad3d_backward.default(t187, t186, [1, 0, 0, 1, 1, 1])
     return r
 # case 864
-def forward(self, t178: "f32[1, 4, 3, 3][36, 9, 3, 1]", t177: "f32[1, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.replication_pad3d_backward.default(t178, t177, [1, 0, 0, 1, 1, 1])
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.replication_pad1d.default(t122, [2, 1])
     return r
 # case 865
-def forward(self, t179: "f64[1, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.replication_pad3d.default(t179, [1, 0, 0, 1, 1, 1])
+def forward(self, t180: "f32[3, 7][7, 1]", t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.replication_pad1d_backward.default(t180, t122, [2, 1])
     return r
 # case 866
-def forward(self, t180: "f64[1, 4, 3, 3][36, 9, 3, 1]", t179: "f64[1, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.replication_pad3d_backward.default(t180, t179, [1, 0, 0, 1, 1, 1])
+def forward(self, t124: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.replication_pad1d.default(t124, [2, 1])
     return r
 # case 867
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]"):
-    r = torch.ops.aten.index.Tensor(t112, [t181])
+def forward(self, t181: "f64[3, 7][7, 1]", t124: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.replication_pad1d_backward.default(t181, t124, [2, 1])
     return r
 # case 868
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]"):
-    r = torch.ops.aten.index.Tensor(t114, [t181])
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.replication_pad2d.default(t118, [1, -1, 0, 2])
     return r
 # case 869
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]", t182: "f32[1][1]"):
-    r = torch.ops.aten.index_put.default(t112, [t181], t182, True)
+def forward(self, t182: "f32[2, 5, 4][20, 4, 1]", t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.replication_pad2d_backward.default(t182, t118, [1, -1, 0, 2])
     return r
 # case 870
-def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]", t183: "bf16[1][1]"):
-    r = torch.ops.aten.index_put.default(t115, [t181], t183, True)
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.replication_pad2d.default(t120, [1, -1, 0, 2])
     return r
 # case 871
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]", t184: "i32[3][1]"):
-    r = torch.ops.aten.index.Tensor(t112, [None, t181, t184])
+def forward(self, t183: "f16[2, 5, 4][20, 4, 1]", t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.replication_pad2d_backward.default(t183, t120, [1, -1, 0, 2])
     return r
 # case 872
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]", t184: "i32[3][1]", t182: "f32[1][1]"):
-    r = torch.ops.aten.index_put.default(t112, [None, t181, t184], t182, True)
+def forward(self, t184: "f32[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.replication_pad3d.default(t184, [1, 0, 0, 1, 1, 1])
     return r
 # case 873
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]", t184: "i32[3][1]"):
-    r = torch.ops.aten.index.Tensor(t112, [t181, None, t184])
+def forward(self, t185: "f32[1, 4, 3, 3][36, 9, 3, 1]", t184: "f32[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.replication_pad3d_backward.default(t185, t184, [1, 0, 0, 1, 1, 1])
     return r
 # case 874
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t181: "i64[2, 1][1, 1]", t184: "i32[3][1]", t182: "f32[1][1]"):
-    r = torch.ops.aten.index_put.default(t112, [t181, None, t184], t182, True)
+def forward(self, t186: "bf16[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.replication_pad3d.default(t186, [1, 0, 0, 1, 1, 1])
     return r
 # case 875
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t185: "i64[0, 1][1, 1]"):
-    r = torch.ops.aten.index.Tensor(t112, [None, t185])
+def forward(self, t187: "bf16[1, 4, 3, 3][36, 9, 3, 1]", t186: "bf16[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.replication_pad3d_backward.default(t187, t186, [1, 0, 0, 1, 1, 1])
     return r
 # case 876
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t185: "i64[0, 1][1, 1]", t182: "f32[1][1]"):
-    r = torch.ops.aten.index_put.default(t112, [None, t185], t182, True)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]", t188: "i64[2, 1][1, 1]"):
+    r = torch.ops.aten.index.Tensor(t118, [t188])
     return r
 # case 877
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t184: "i32[3][1]"):
-    r = torch.ops.aten._unsafe_index.Tensor(t112, [None, None, t184])
+def forward(self, t119: "f64[2, 3, 4][12, 4, 1]", t188: "i64[2, 1][1, 1]"):
+    r = torch.ops.aten.index.Tensor(t119, [t188])
     return r
 # case 878
-def forward(self, t113: "f64[2, 3, 4][12, 4, 1]", t184: "i32[3][1]"):
-    r = torch.ops.aten._unsafe_index.Tensor(t113, [None, None, t184])
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]", t188: "i64[2, 1][1, 1]", t189: "f32[1][1]"):
+    r = torch.ops.aten.index_put.default(t118, [t188], t189, True)
     return r
 # case 879
-def forward(self, t116: "f32[3, 4][4, 1]", t186: "i64[1, 1][1, 1]", t187: "i32[2][1]", t188: "f32[1, 2][2, 1]"):
-    r = torch.ops.aten.index_put_.default(t116, [t186, t187], t188)
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]", t188: "i64[2, 1][1, 1]", t190: "f16[1][1]"):
+    r = torch.ops.aten.index_put.default(t120, [t188], t190, True)
     return r
 # case 880
-def forward(self, t128: "f16[3, 4][4, 1]", t186: "i64[1, 1][1, 1]", t187: "i32[2][1]", t189: "f16[1, 2][2, 1]"):
-    r = torch.ops.aten.index_put_.default(t128, [t186, t187], t189)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]", t188: "i64[2, 1][1, 1]", t191: "i32[3][1]"):
+    r = torch.ops.aten.index.Tensor(t118, [None, t188, t191])
     return r
 # case 881
-def forward(self, t116: "f32[3, 4][4, 1]", t160: "b8[3, 4][4, 1]", t111: "f32[][]"):
-    r = torch.ops.aten.index_put.default(t116, [t160], t111)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]", t188: "i64[2, 1][1, 1]", t191: "i32[3][1]", t189: "f32[1][1]"):
+    r = torch.ops.aten.index_put.default(t118, [None, t188, t191], t189, True)
     return r
 # case 882
-def forward(self, t116: "f32[3, 4][4, 1]", t32: "b8[3][4]", t190: "f32[4][1]"):
-    r = torch.ops.aten.index_put.default(t116, [t32], t190, True)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]", t188: "i64[2, 1][1, 1]", t191: "i32[3][1]"):
+    r = torch.ops.aten.index.Tensor(t118, [t188, None, t191])
     return r
 # case 883
-def forward(self, t146: "i32[3, 4][4, 1]", t184: "i32[3][1]", t191: "i32[3, 3][4, 1]"):
-    r = torch.ops.aten._unsafe_index_put.default(t146, [None, t184], t191, True)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]", t188: "i64[2, 1][1, 1]", t191: "i32[3][1]", t189: "f32[1][1]"):
+    r = torch.ops.aten.index_put.default(t118, [t188, None, t191], t189, True)
     return r
 # case 884
-def forward(self, t116: "f32[3, 4][4, 1]", t181: "i64[2, 1][1, 1]", t190: "f32[4][1]"):
-    r = torch.ops.aten._index_put_impl.default(t116, [t181], t190, True, True)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]", t192: "i64[0, 1][1, 1]"):
+    r = torch.ops.aten.index.Tensor(t118, [None, t192])
     return r
 # case 885
-def forward(self, t118: "f64[3, 4][4, 1]", t181: "i64[2, 1][1, 1]", t192: "f64[4][1]"):
-    r = torch.ops.aten._index_put_impl.default(t118, [t181], t192, True, True)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]", t192: "i64[0, 1][1, 1]", t189: "f32[1][1]"):
+    r = torch.ops.aten.index_put.default(t118, [None, t192], t189, True)
     return r
 # case 886
-def forward(self, t116: "f32[3, 4][4, 1]", t193: "b8[4, 1][1, 1]", t194: "i64[4][1]"):
-    r = torch.ops.aten._unsafe_masked_index.default(t116, t193, [t194], 7)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]", t191: "i32[3][1]"):
+    r = torch.ops.aten._unsafe_index.Tensor(t118, [None, None, t191])
     return r
 # case 887
-def forward(self, t128: "f16[3, 4][4, 1]", t193: "b8[4, 1][1, 1]", t194: "i64[4][1]"):
-    r = torch.ops.aten._unsafe_masked_index.default(t128, t193, [t194], 7)
+def forward(self, t121: "bf16[2, 3, 4][12, 4, 1]", t191: "i32[3][1]"):
+    r = torch.ops.aten._unsafe_index.Tensor(t121, [None, None, t191])
     return r
 # case 888
-def forward(self, t116: "f32[3, 4][4, 1]", t193: "b8[4, 1][1, 1]", t194: "i64[4][1]", t195: "f32[4, 4][4, 1]"):
-    r = torch.ops.aten._unsafe_masked_index_put_accumulate.default(t116, t193, [t194], t195)
+def forward(self, t122: "f32[3, 4][4, 1]", t193: "i64[1, 1][1, 1]", t194: "i32[2][1]", t195: "f32[1, 2][2, 1]"):
+    r = torch.ops.aten.index_put_.default(t122, [t193, t194], t195)
     return r
 # case 889
-def forward(self, t117: "bf16[3, 4][4, 1]", t193: "b8[4, 1][1, 1]", t194: "i64[4][1]", t196: "bf16[4, 4][4, 1]"):
-    r = torch.ops.aten._unsafe_masked_index_put_accumulate.default(t117, t193, [t194], t196)
+def forward(self, t124: "f64[3, 4][4, 1]", t193: "i64[1, 1][1, 1]", t194: "i32[2][1]", t196: "f64[1, 2][2, 1]"):
+    r = torch.ops.aten.index_put_.default(t124, [t193, t194], t196)
     return r
 # case 890
-def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]"):
-    r = torch.ops.aten.gather.default(t116, -1, t197)
+def forward(self, t122: "f32[3, 4][4, 1]", t166: "b8[3, 4][4, 1]", t117: "f32[][]"):
+    r = torch.ops.aten.index_put.default(t122, [t166], t117)
     return r
 # case 891
-def forward(self, t118: "f64[3, 4][4, 1]", t197: "i64[2, 5][5, 1]"):
-    r = torch.ops.aten.gather.default(t118, -1, t197)
+def forward(self, t122: "f32[3, 4][4, 1]", t32: "b8[3][4]", t197: "f32[4][1]"):
+    r = torch.ops.aten.index_put.default(t122, [t32], t197, True)
     return r
 # case 892
-def forward(self, t111: "f32[][]", t198: "i64[2][1]"):
-    r = torch.ops.aten.gather.default(t111, 0, t198)
+def forward(self, t152: "i32[3, 4][4, 1]", t191: "i32[3][1]", t198: "i32[3, 3][4, 1]"):
+    r = torch.ops.aten._unsafe_index_put.default(t152, [None, t191], t198, True)
     return r
 # case 893
-def forward(self, t116: "f32[3, 4][4, 1]", t199: "i64[2, 2][2, 1]", t200: "f32[3, 6][6, 1]"):
-    r = torch.ops.aten.scatter.src(t116, 1, t199, t200)
+def forward(self, t122: "f32[3, 4][4, 1]", t188: "i64[2, 1][1, 1]", t197: "f32[4][1]"):
+    r = torch.ops.aten._index_put_impl.default(t122, [t188], t197, True, True)
     return r
 # case 894
-def forward(self, t128: "f16[3, 4][4, 1]", t199: "i64[2, 2][2, 1]", t201: "f16[3, 6][6, 1]"):
-    r = torch.ops.aten.scatter.src(t128, 1, t199, t201)
+def forward(self, t123: "bf16[3, 4][4, 1]", t188: "i64[2, 1][1, 1]", t199: "bf16[4][1]"):
+    r = torch.ops.aten._index_put_impl.default(t123, [t188], t199, True, True)
     return r
 # case 895
-def forward(self, t146: "i32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]"):
-    r = torch.ops.aten.scatter.value(t146, 1, t197, 9)
+def forward(self, t122: "f32[3, 4][4, 1]", t200: "b8[4, 1][1, 1]", t201: "i64[4][1]"):
+    r = torch.ops.aten._unsafe_masked_index.default(t122, t200, [t201], 7)
     return r
 # case 896
-def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
-    r = torch.ops.aten.scatter_add.default(t116, 1, t197, t200)
+def forward(self, t124: "f64[3, 4][4, 1]", t200: "b8[4, 1][1, 1]", t201: "i64[4][1]"):
+    r = torch.ops.aten._unsafe_masked_index.default(t124, t200, [t201], 7)
     return r
 # case 897
-def forward(self, t118: "f64[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t202: "f64[3, 6][6, 1]"):
-    r = torch.ops.aten.scatter_add.default(t118, 1, t197, t202)
+def forward(self, t122: "f32[3, 4][4, 1]", t200: "b8[4, 1][1, 1]", t201: "i64[4][1]", t202: "f32[4, 4][4, 1]"):
+    r = torch.ops.aten._unsafe_masked_index_put_accumulate.default(t122, t200, [t201], t202)
     return r
 # case 898
-def forward(self, t111: "f32[][]", t203: "i64[][]", t157: "f32[][]"):
-    r = torch.ops.aten.scatter_add.default(t111, 0, t203, t157)
+def forward(self, t134: "f16[3, 4][4, 1]", t200: "b8[4, 1][1, 1]", t201: "i64[4][1]", t203: "f16[4, 4][4, 1]"):
+    r = torch.ops.aten._unsafe_masked_index_put_accumulate.default(t134, t200, [t201], t203)
     return r
 # case 899
-def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
-    r = torch.ops.aten.scatter.reduce(t116, 1, t197, t200, reduce = 'multiply')
+def forward(self, t122: "f32[3, 4][4, 1]", t204: "i64[2, 5][5, 1]"):
+    r = torch.ops.aten.gather.default(t122, -1, t204)
     return r
 # case 900
-def forward(self, t128: "f16[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t201: "f16[3, 6][6, 1]"):
-    r = torch.ops.aten.scatter.reduce(t128, 1, t197, t201, reduce = 'multiply')
+def forward(self, t123: "bf16[3, 4][4, 1]", t204: "i64[2, 5][5, 1]"):
+    r = torch.ops.aten.gather.default(t123, -1, t204)
     return r
 # case 901
-def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]"):
-    r = torch.ops.aten.scatter.value_reduce(t116, 1, t197, 2, reduce = 'add')
+def forward(self, t117: "f32[][]", t205: "i64[2][1]"):
+    r = torch.ops.aten.gather.default(t117, 0, t205)
     return r
 # case 902
-def forward(self, t117: "bf16[3, 4][4, 1]", t197: "i64[2, 5][5, 1]"):
-    r = torch.ops.aten.scatter.value_reduce(t117, 1, t197, 2, reduce = 'add')
+def forward(self, t122: "f32[3, 4][4, 1]", t206: "i64[2, 2][2, 1]", t207: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter.src(t122, 1, t206, t207)
     return r
 # case 903
-def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
-    r = torch.ops.aten.scatter_reduce.two(t116, 1, t197, t200, 'sum', include_self = False)
+def forward(self, t124: "f64[3, 4][4, 1]", t206: "i64[2, 2][2, 1]", t208: "f64[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter.src(t124, 1, t206, t208)
     return r
 # case 904
-def forward(self, t118: "f64[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t202: "f64[3, 6][6, 1]"):
-    r = torch.ops.aten.scatter_reduce.two(t118, 1, t197, t202, 'sum', include_self = False)
+def forward(self, t152: "i32[3, 4][4, 1]", t204: "i64[2, 5][5, 1]"):
+    r = torch.ops.aten.scatter.value(t152, 1, t204, 9)
     return r
 # case 905
-def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
-    r = torch.ops.aten.scatter_reduce.two(t116, 1, t197, t200, 'prod', include_self = True)
+def forward(self, t122: "f32[3, 4][4, 1]", t204: "i64[2, 5][5, 1]", t207: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_add.default(t122, 1, t204, t207)
     return r
 # case 906
-def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
-    r = torch.ops.aten.scatter_reduce.two(t116, 1, t197, t200, 'mean', include_self = False)
+def forward(self, t123: "bf16[3, 4][4, 1]", t204: "i64[2, 5][5, 1]", t209: "bf16[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_add.default(t123, 1, t204, t209)
     return r
 # case 907
-def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
-    r = torch.ops.aten.scatter_reduce.two(t116, 1, t197, t200, 'amax', include_self = True)
+def forward(self, t117: "f32[][]", t210: "i64[][]", t163: "f32[][]"):
+    r = torch.ops.aten.scatter_add.default(t117, 0, t210, t163)
     return r
 # case 908
-def forward(self, t116: "f32[3, 4][4, 1]", t197: "i64[2, 5][5, 1]", t200: "f32[3, 6][6, 1]"):
-    r = torch.ops.aten.scatter_reduce.two(t116, 1, t197, t200, 'amin', include_self = False)
+def forward(self, t122: "f32[3, 4][4, 1]", t204: "i64[2, 5][5, 1]", t207: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter.reduce(t122, 1, t204, t207, reduce = 'multiply')
     return r
 # case 909
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t184: "i32[3][1]"):
-    r = torch.ops.aten.index_select.default(t112, -1, t184)
+def forward(self, t124: "f64[3, 4][4, 1]", t204: "i64[2, 5][5, 1]", t208: "f64[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter.reduce(t124, 1, t204, t208, reduce = 'multiply')
     return r
 # case 910
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]", t184: "i32[3][1]"):
-    r = torch.ops.aten.index_select.default(t114, -1, t184)
+def forward(self, t122: "f32[3, 4][4, 1]", t204: "i64[2, 5][5, 1]"):
+    r = torch.ops.aten.scatter.value_reduce(t122, 1, t204, 2, reduce = 'add')
     return r
 # case 911
-def forward(self, t116: "f32[3, 4][4, 1]", t184: "i32[3][1]", t204: "f32[3, 3][6, 1]"):
-    r = torch.ops.aten.index_add.default(t116, 1, t184, t204, alpha = 2)
+def forward(self, t134: "f16[3, 4][4, 1]", t204: "i64[2, 5][5, 1]"):
+    r = torch.ops.aten.scatter.value_reduce(t134, 1, t204, 2, reduce = 'add')
     return r
 # case 912
-def forward(self, t117: "bf16[3, 4][4, 1]", t184: "i32[3][1]", t205: "bf16[3, 3][6, 1]"):
-    r = torch.ops.aten.index_add.default(t117, 1, t184, t205, alpha = 2)
+def forward(self, t122: "f32[3, 4][4, 1]", t204: "i64[2, 5][5, 1]", t207: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_reduce.two(t122, 1, t204, t207, 'sum', include_self = False)
     return r
 # case 913
-def forward(self, t116: "f32[3, 4][4, 1]", t206: "i64[2][1]", t207: "f32[3, 2][6, 1]"):
-    r = torch.ops.aten.index_copy.default(t116, 1, t206, t207)
+def forward(self, t123: "bf16[3, 4][4, 1]", t204: "i64[2, 5][5, 1]", t209: "bf16[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_reduce.two(t123, 1, t204, t209, 'sum', include_self = False)
     return r
 # case 914
-def forward(self, t118: "f64[3, 4][4, 1]", t206: "i64[2][1]", t208: "f64[3, 2][6, 1]"):
-    r = torch.ops.aten.index_copy.default(t118, 1, t206, t208)
+def forward(self, t122: "f32[3, 4][4, 1]", t204: "i64[2, 5][5, 1]", t207: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_reduce.two(t122, 1, t204, t207, 'prod', include_self = True)
     return r
 # case 915
-def forward(self, t116: "f32[3, 4][4, 1]", t209: "i64[2][1]"):
-    r = torch.ops.aten.index_fill.int_Scalar(t116, 0, t209, 5)
+def forward(self, t122: "f32[3, 4][4, 1]", t204: "i64[2, 5][5, 1]", t207: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_reduce.two(t122, 1, t204, t207, 'mean', include_self = False)
     return r
 # case 916
-def forward(self, t128: "f16[3, 4][4, 1]", t209: "i64[2][1]"):
-    r = torch.ops.aten.index_fill.int_Scalar(t128, 0, t209, 5)
+def forward(self, t122: "f32[3, 4][4, 1]", t204: "i64[2, 5][5, 1]", t207: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_reduce.two(t122, 1, t204, t207, 'amax', include_self = True)
     return r
 # case 917
-def forward(self, t116: "f32[3, 4][4, 1]", t210: "i64[][]", t111: "f32[][]"):
-    r = torch.ops.aten.index_fill.int_Tensor(t116, 1, t210, t111)
+def forward(self, t122: "f32[3, 4][4, 1]", t204: "i64[2, 5][5, 1]", t207: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.scatter_reduce.two(t122, 1, t204, t207, 'amin', include_self = False)
     return r
 # case 918
-def forward(self, t117: "bf16[3, 4][4, 1]", t210: "i64[][]", t211: "bf16[][]"):
-    r = torch.ops.aten.index_fill.int_Tensor(t117, 1, t210, t211)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]", t191: "i32[3][1]"):
+    r = torch.ops.aten.index_select.default(t118, -1, t191)
     return r
 # case 919
-def forward(self, t116: "f32[3, 4][4, 1]", t212: "i64[2, 3][3, 1]"):
-    r = torch.ops.aten.embedding.default(t116, t212)
+def forward(self, t119: "f64[2, 3, 4][12, 4, 1]", t191: "i32[3][1]"):
+    r = torch.ops.aten.index_select.default(t119, -1, t191)
     return r
 # case 920
-def forward(self, t213: "f32[2, 3, 4][12, 4, 1]", t212: "i64[2, 3][3, 1]"):
-    r = torch.ops.aten.embedding_dense_backward.default(t213, t212, 3, -1, False)
+def forward(self, t122: "f32[3, 4][4, 1]", t191: "i32[3][1]", t211: "f32[3, 3][6, 1]"):
+    r = torch.ops.aten.index_add.default(t122, 1, t191, t211, alpha = 2)
     return r
 # case 921
-def forward(self, t118: "f64[3, 4][4, 1]", t212: "i64[2, 3][3, 1]"):
-    r = torch.ops.aten.embedding.default(t118, t212)
+def forward(self, t134: "f16[3, 4][4, 1]", t191: "i32[3][1]", t212: "f16[3, 3][6, 1]"):
+    r = torch.ops.aten.index_add.default(t134, 1, t191, t212, alpha = 2)
     return r
 # case 922
-def forward(self, t214: "f64[2, 3, 4][12, 4, 1]", t212: "i64[2, 3][3, 1]"):
-    r = torch.ops.aten.embedding_dense_backward.default(t214, t212, 3, -1, False)
+def forward(self, t122: "f32[3, 4][4, 1]", t213: "i64[2][1]", t214: "f32[3, 2][6, 1]"):
+    r = torch.ops.aten.index_copy.default(t122, 1, t213, t214)
     return r
 # case 923
-def forward(self, t116: "f32[3, 4][4, 1]", t212: "i64[2, 3][3, 1]"):
-    r = torch.ops.aten.embedding.default(t116, t212, 1)
+def forward(self, t123: "bf16[3, 4][4, 1]", t213: "i64[2][1]", t215: "bf16[3, 2][6, 1]"):
+    r = torch.ops.aten.index_copy.default(t123, 1, t213, t215)
     return r
 # case 924
-def forward(self, t213: "f32[2, 3, 4][12, 4, 1]", t212: "i64[2, 3][3, 1]"):
-    r = torch.ops.aten.embedding_dense_backward.default(t213, t212, 3, 1, False)
+def forward(self, t122: "f32[3, 4][4, 1]", t216: "i64[2][1]"):
+    r = torch.ops.aten.index_fill.int_Scalar(t122, 0, t216, 5)
     return r
 # case 925
-def forward(self, t116: "f32[3, 4][4, 1]", t212: "i64[2, 3][3, 1]"):
-    r = torch.ops.aten.embedding.default(t116, t212, 0, True)
+def forward(self, t124: "f64[3, 4][4, 1]", t216: "i64[2][1]"):
+    r = torch.ops.aten.index_fill.int_Scalar(t124, 0, t216, 5)
     return r
 # case 926
-def forward(self, t213: "f32[2, 3, 4][12, 4, 1]", t212: "i64[2, 3][3, 1]"):
-    r = torch.ops.aten.embedding_dense_backward.default(t213, t212, 3, 0, True)
+def forward(self, t122: "f32[3, 4][4, 1]", t217: "i64[][]", t117: "f32[][]"):
+    r = torch.ops.aten.index_fill.int_Tensor(t122, 1, t217, t117)
     return r
 # case 927
-def forward(self, t116: "f32[3, 4][4, 1]", t215: "i32[][]"):
-    r = torch.ops.aten.embedding.default(t116, t215)
+def forward(self, t134: "f16[3, 4][4, 1]", t217: "i64[][]", t156: "f16[][]"):
+    r = torch.ops.aten.index_fill.int_Tensor(t134, 1, t217, t156)
     return r
 # case 928
-def forward(self, t216: "f32[4][1]", t215: "i32[][]"):
-    r = torch.ops.aten.embedding_dense_backward.default(t216, t215, 3, -1, False)
+def forward(self, t122: "f32[3, 4][4, 1]", t218: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding.default(t122, t218)
     return r
 # case 929
-def forward(self, t116: "f32[3, 4][4, 1]", t217: "i64[0][1]"):
-    r = torch.ops.aten.embedding.default(t116, t217)
+def forward(self, t219: "f32[2, 3, 4][12, 4, 1]", t218: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding_dense_backward.default(t219, t218, 3, -1, False)
     return r
 # case 930
-def forward(self, t218: "f32[0, 4][4, 1]", t217: "i64[0][1]"):
-    r = torch.ops.aten.embedding_dense_backward.default(t218, t217, 3, -1, False)
+def forward(self, t123: "bf16[3, 4][4, 1]", t218: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding.default(t123, t218)
     return r
 # case 931
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.sum.dim_IntList(t112, [0, -1], True)
+def forward(self, t220: "bf16[2, 3, 4][12, 4, 1]", t218: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding_dense_backward.default(t220, t218, 3, -1, False)
     return r
 # case 932
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.sum.dim_IntList(t114, [0, -1], True)
+def forward(self, t122: "f32[3, 4][4, 1]", t218: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding.default(t122, t218, 1)
     return r
 # case 933
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.mean.dim(t112, [0, -1], True)
+def forward(self, t219: "f32[2, 3, 4][12, 4, 1]", t218: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding_dense_backward.default(t219, t218, 3, 1, False)
     return r
 # case 934
-def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.mean.dim(t115, [0, -1], True)
+def forward(self, t122: "f32[3, 4][4, 1]", t218: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding.default(t122, t218, 0, True)
     return r
 # case 935
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.nansum.default(t112, [0, -1], True)
+def forward(self, t219: "f32[2, 3, 4][12, 4, 1]", t218: "i64[2, 3][3, 1]"):
+    r = torch.ops.aten.embedding_dense_backward.default(t219, t218, 3, 0, True)
     return r
 # case 936
-def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.nansum.default(t113, [0, -1], True)
+def forward(self, t122: "f32[3, 4][4, 1]", t221: "i32[][]"):
+    r = torch.ops.aten.embedding.default(t122, t221)
     return r
 # case 937
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.sum.dim_IntList(t106, [], False)
+def forward(self, t222: "f32[4][1]", t221: "i32[][]"):
+    r = torch.ops.aten.embedding_dense_backward.default(t222, t221, 3, -1, False)
     return r
 # case 938
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.mean.dim(t106, [], False)
+def forward(self, t122: "f32[3, 4][4, 1]", t223: "i64[0][1]"):
+    r = torch.ops.aten.embedding.default(t122, t223)
     return r
 # case 939
-def forward(self, t106: "f32[2, 3, 4][3, 1, 6]"):
-    r = torch.ops.aten.nansum.default(t106, [], False)
+def forward(self, t224: "f32[0, 4][4, 1]", t223: "i64[0][1]"):
+    r = torch.ops.aten.embedding_dense_backward.default(t224, t223, 3, -1, False)
     return r
 # case 940
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten.sum.dim_IntList(t111, [0], False)
+def forward(self, t122: "f32[3, 4][4, 1]", t225: "b8[4][1]", t207: "f32[3, 6][6, 1]"):
+    r = torch.ops.aten.masked_scatter.default(t122, t225, t207)
     return r
 # case 941
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten.mean.dim(t111, [0], False)
+def forward(self, t226: "f32[3, 4][4, 1]", t225: "b8[4][1]"):
+    r = torch.ops.aten.masked_scatter_backward.default(t226, t225, [3, 6])
     return r
 # case 942
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten.nansum.default(t111, [0], False)
+def forward(self, t124: "f64[3, 4][4, 1]", t225: "b8[4][1]", t208: "f64[3, 6][6, 1]"):
+    r = torch.ops.aten.masked_scatter.default(t124, t225, t208)
     return r
 # case 943
-def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
-    r = torch.ops.aten.sum.dim_IntList(t108, [1], False)
+def forward(self, t227: "f64[3, 4][4, 1]", t225: "b8[4][1]"):
+    r = torch.ops.aten.masked_scatter_backward.default(t227, t225, [3, 6])
     return r
 # case 944
-def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
-    r = torch.ops.aten.mean.dim(t108, [1], False)
-    return r
+def forward(self, t122: "f32[3, 4][4, 1]", t228: "i64[5][1]", t229: "i64[3][1]"):
+    f = torch.ops.aten._embedding_bag.default(t122, t228, t229, False, 0, False, None, False, 1)
+    b = torch.ops.aten._embedding_bag_backward.default(t122, t228, t229, f[1], f[2], f[3], 3, False, 0, False, None, 1)
+    return (f[0], b)
 # case 945
-def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
-    r = torch.ops.aten.nansum.default(t108, [1], False)
-    return r
+def forward(self, t122: "f32[3, 4][4, 1]", t228: "i64[5][1]", t229: "i64[3][1]"):
+    f = torch.ops.aten._embedding_bag.default(t122, t228, t229, False, 1, False, None, False, 1)
+    b = torch.ops.aten._embedding_bag_backward.default(t122, t228, t229, f[1], f[2], f[3], 3, False, 1, False, None, 1)
+    return (f[0], b)
 # case 946
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.sum.default(t146)
-    return r
+def forward(self, t122: "f32[3, 4][4, 1]", t228: "i64[5][1]", t229: "i64[3][1]"):
+    f = torch.ops.aten._embedding_bag.default(t122, t228, t229, False, 2, False, None, False, 1)
+    b = torch.ops.aten._embedding_bag_backward.default(t122, t228, t229, f[1], f[2], f[3], 3, False, 2, False, None, 1)
+    return (f[0], b)
 # case 947
-def forward(self, t219: "i32[4][1]"):
-    r = torch.ops.aten.prod.default(t219)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.sum.dim_IntList(t118, [0, -1], True)
     return r
 # case 948
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.cumsum.default(t146, 0)
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.sum.dim_IntList(t120, [0, -1], True)
     return r
 # case 949
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.amax.default(t146, [1])
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.mean.dim(t118, [0, -1], True)
     return r
 # case 950
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.any.dim(t146, 0)
+def forward(self, t121: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.mean.dim(t121, [0, -1], True)
     return r
 # case 951
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.all.dims(t146, [1], True)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.nansum.default(t118, [0, -1], True)
     return r
 # case 952
-def forward(self, t160: "b8[3, 4][4, 1]"):
-    r = torch.ops.aten.sum.default(t160)
+def forward(self, t119: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.nansum.default(t119, [0, -1], True)
     return r
 # case 953
-def forward(self, t220: "b8[4][1]"):
-    r = torch.ops.aten.prod.default(t220)
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.sum.dim_IntList(t112, [], False)
     return r
 # case 954
-def forward(self, t160: "b8[3, 4][4, 1]"):
-    r = torch.ops.aten.cumsum.default(t160, 0)
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.mean.dim(t112, [], False)
     return r
 # case 955
-def forward(self, t160: "b8[3, 4][4, 1]"):
-    r = torch.ops.aten.amax.default(t160, [1])
+def forward(self, t112: "f32[2, 3, 4][3, 1, 6]"):
+    r = torch.ops.aten.nansum.default(t112, [], False)
     return r
 # case 956
-def forward(self, t160: "b8[3, 4][4, 1]"):
-    r = torch.ops.aten.any.dim(t160, 0)
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten.sum.dim_IntList(t117, [0], False)
     return r
 # case 957
-def forward(self, t160: "b8[3, 4][4, 1]"):
-    r = torch.ops.aten.all.dims(t160, [1], True)
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten.mean.dim(t117, [0], False)
     return r
 # case 958
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.sum.dim_IntList(t112, None, dtype = torch.float64)
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten.nansum.default(t117, [0], False)
     return r
 # case 959
-def forward(self, t160: "b8[3, 4][4, 1]"):
-    r = torch.ops.aten.sum.default(t160, dtype = torch.bool)
+def forward(self, t114: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.sum.dim_IntList(t114, [1], False)
     return r
 # case 960
-def forward(self, t221: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.nansum.default(t221, [1])
+def forward(self, t114: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.mean.dim(t114, [1], False)
     return r
 # case 961
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.mean.default(t146, dtype = torch.float32)
+def forward(self, t114: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.nansum.default(t114, [1], False)
     return r
 # case 962
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.prod.dim_int(t112, 1, True)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.sum.default(t152)
     return r
 # case 963
-def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.prod.dim_int(t115, 1, True)
+def forward(self, t230: "i32[4][1]"):
+    r = torch.ops.aten.prod.default(t230)
     return r
 # case 964
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.cumsum.default(t112, -1)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.cumsum.default(t152, 0)
     return r
 # case 965
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten.cumprod.default(t111, 0)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.amax.default(t152, [1])
     return r
 # case 966
-def forward(self, t150: "f64[][]"):
-    r = torch.ops.aten.cumprod.default(t150, 0)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.any.dim(t152, 0)
     return r
 # case 967
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.cumprod.default(t116, 1)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.all.dims(t152, [1], True)
     return r
 # case 968
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.logsumexp.default(t112, [0, 2])
+def forward(self, t166: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.sum.default(t166)
     return r
 # case 969
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.logsumexp.default(t114, [0, 2])
+def forward(self, t225: "b8[4][1]"):
+    r = torch.ops.aten.prod.default(t225)
     return r
 # case 970
-def forward(self, t221: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.logsumexp.default(t221, [1], True)
+def forward(self, t166: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.cumsum.default(t166, 0)
     return r
 # case 971
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.var.correction(t112, [0, 2], correction = 0, keepdim = True)
+def forward(self, t166: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.amax.default(t166, [1])
     return r
 # case 972
-def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.var.correction(t115, [0, 2], correction = 0, keepdim = True)
+def forward(self, t166: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.any.dim(t166, 0)
     return r
 # case 973
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.var.correction(t112)
+def forward(self, t166: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.all.dims(t166, [1], True)
     return r
 # case 974
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.std.correction(t112, [0, 2], correction = 0, keepdim = True)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.sum.dim_IntList(t118, None, dtype = torch.float64)
     return r
 # case 975
-def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.std.correction(t113, [0, 2], correction = 0, keepdim = True)
+def forward(self, t166: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.sum.default(t166, dtype = torch.bool)
     return r
 # case 976
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.std.correction(t112)
+def forward(self, t231: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.nansum.default(t231, [1])
     return r
 # case 977
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.var_mean.correction(t112, [0, 2], correction = 0, keepdim = True)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.mean.default(t152, dtype = torch.float32)
     return r
 # case 978
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.var_mean.correction(t114, [0, 2], correction = 0, keepdim = True)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.prod.dim_int(t118, 1, True)
     return r
 # case 979
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.var_mean.correction(t112)
+def forward(self, t121: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.prod.dim_int(t121, 1, True)
     return r
 # case 980
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.std_mean.correction(t112, [0, 2], correction = 0, keepdim = True)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.cumsum.default(t118, -1)
     return r
 # case 981
-def forward(self, t115: "bf16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.std_mean.correction(t115, [0, 2], correction = 0, keepdim = True)
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten.cumprod.default(t117, 0)
     return r
 # case 982
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.std_mean.correction(t112)
+def forward(self, t232: "f64[][]"):
+    r = torch.ops.aten.cumprod.default(t232, 0)
     return r
 # case 983
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.linalg_vector_norm.default(t116, 2, [1])
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.cumprod.default(t122, 1)
     return r
 # case 984
-def forward(self, t118: "f64[3, 4][4, 1]"):
-    r = torch.ops.aten.linalg_vector_norm.default(t118, 2, [1])
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.logsumexp.default(t118, [0, 2])
     return r
 # case 985
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.linalg_vector_norm.default(t116, 0, [1])
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.logsumexp.default(t120, [0, 2])
     return r
 # case 986
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.linalg_vector_norm.default(t116, 1, [1])
+def forward(self, t231: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.logsumexp.default(t231, [1], True)
     return r
 # case 987
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.linalg_vector_norm.default(t116, 3, [1])
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.var.correction(t118, [0, 2], correction = 0, keepdim = True)
     return r
 # case 988
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.linalg_vector_norm.default(t116, -inf, [1])
+def forward(self, t121: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.var.correction(t121, [0, 2], correction = 0, keepdim = True)
     return r
 # case 989
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.linalg_vector_norm.default(t116, inf, [1])
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.var.correction(t118)
     return r
 # case 990
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.max.default(t112)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.std.correction(t118, [0, 2], correction = 0, keepdim = True)
     return r
 # case 991
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.max.default(t114)
+def forward(self, t119: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.std.correction(t119, [0, 2], correction = 0, keepdim = True)
     return r
 # case 992
-def forward(self, t221: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.amax.default(t221, [1], True)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.std.correction(t118)
     return r
 # case 993
-def forward(self, t221: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.max.dim(t221, 1)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.var_mean.correction(t118, [0, 2], correction = 0, keepdim = True)
     return r
 # case 994
-def forward(self, t222: "bf16[3, 4][4, 1]"):
-    r = torch.ops.aten.max.dim(t222, 1)
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.var_mean.correction(t120, [0, 2], correction = 0, keepdim = True)
     return r
 # case 995
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten.max.dim(t111, 0, True)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.var_mean.correction(t118)
     return r
 # case 996
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.argmax.default(t112, None, True)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.std_mean.correction(t118, [0, 2], correction = 0, keepdim = True)
     return r
 # case 997
-def forward(self, t113: "f64[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.argmax.default(t113, None, True)
+def forward(self, t121: "bf16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.std_mean.correction(t121, [0, 2], correction = 0, keepdim = True)
     return r
 # case 998
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.argmax.default(t146, 0)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.std_mean.correction(t118)
     return r
 # case 999
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.min.default(t112)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t122, 2, [1])
     return r
 # case 1000
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.min.default(t114)
+def forward(self, t124: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t124, 2, [1])
     return r
 # case 1001
-def forward(self, t221: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.amin.default(t221, [1], True)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t122, 0, [1])
     return r
 # case 1002
-def forward(self, t222: "bf16[3, 4][4, 1]"):
-    r = torch.ops.aten.amin.default(t222, [1], True)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t122, 1, [1])
     return r
 # case 1003
-def forward(self, t221: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.min.dim(t221, 1)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t122, 3, [1])
     return r
 # case 1004
-def forward(self, t223: "f64[3, 4][4, 1]"):
-    r = torch.ops.aten.min.dim(t223, 1)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t122, -inf, [1])
     return r
 # case 1005
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten.min.dim(t111, 0, True)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.linalg_vector_norm.default(t122, inf, [1])
     return r
 # case 1006
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.argmin.default(t112, None, True)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.max.default(t118)
     return r
 # case 1007
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.argmin.default(t114, None, True)
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.max.default(t120)
     return r
 # case 1008
-def forward(self, t146: "i32[3, 4][4, 1]"):
-    r = torch.ops.aten.argmin.default(t146, 0)
+def forward(self, t231: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.amax.default(t231, [1], True)
     return r
 # case 1009
-def forward(self, t108: "f32[2, 0, 3][3, 3, 1]"):
-    r = torch.ops.aten.any.default(t108)
+def forward(self, t231: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.max.dim(t231, 1)
     return r
 # case 1010
-def forward(self, t224: "bf16[2, 0, 3][3, 3, 1]"):
-    r = torch.ops.aten.any.default(t224)
+def forward(self, t233: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.max.dim(t233, 1)
     return r
 # case 1011
-def forward(self, t225: "u8[3, 4][4, 1]"):
-    r = torch.ops.aten.all.default(t225)
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten.max.dim(t117, 0, True)
     return r
 # case 1012
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.all.dim(t116, 1)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.argmax.default(t118, None, True)
     return r
 # case 1013
-def forward(self, t128: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.all.dim(t128, 1)
+def forward(self, t119: "f64[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.argmax.default(t119, None, True)
     return r
 # case 1014
-def forward(self, t160: "b8[3, 4][4, 1]"):
-    r = torch.ops.aten.any.dims(t160, [])
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.argmax.default(t152, 0)
     return r
 # case 1015
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.sort.default(t116, 0)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.min.default(t118)
     return r
 # case 1016
-def forward(self, t118: "f64[3, 4][4, 1]"):
-    r = torch.ops.aten.sort.default(t118, 0)
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.min.default(t120)
     return r
 # case 1017
-def forward(self, t221: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.sort.stable(t221, stable = True, descending = True)
+def forward(self, t231: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.amin.default(t231, [1], True)
     return r
 # case 1018
-def forward(self, t226: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.sort.stable(t226, stable = True, descending = True)
+def forward(self, t233: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.amin.default(t233, [1], True)
     return r
 # case 1019
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.topk.default(t116, 2)
+def forward(self, t231: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.min.dim(t231, 1)
     return r
 # case 1020
-def forward(self, t117: "bf16[3, 4][4, 1]"):
-    r = torch.ops.aten.topk.default(t117, 2)
+def forward(self, t234: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.min.dim(t234, 1)
     return r
 # case 1021
-def forward(self, t116: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.topk.default(t116, 1, 0, False)
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten.min.dim(t117, 0, True)
     return r
 # case 1022
-def forward(self, t116: "f32[3, 4][4, 1]", t227: "f32[4, 2][1, 4]"):
-    r = torch.ops.aten.mm.default(t116, t227)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.argmin.default(t118, None, True)
     return r
 # case 1023
-def forward(self, t118: "f64[3, 4][4, 1]", t228: "f64[4, 2][1, 4]"):
-    r = torch.ops.aten.mm.default(t118, t228)
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.argmin.default(t120, None, True)
     return r
 # case 1024
-def forward(self, t146: "i32[3, 4][4, 1]", t229: "i32[4, 3][1, 4]"):
-    r = torch.ops.aten.mm.default(t146, t229)
+def forward(self, t152: "i32[3, 4][4, 1]"):
+    r = torch.ops.aten.argmin.default(t152, 0)
     return r
 # case 1025
-def forward(self, t131: "f32[3, 0][4, 1]", t40: "f32[0, 2][1, 4]"):
-    r = torch.ops.aten.mm.default(t131, t40)
+def forward(self, t114: "f32[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.any.default(t114)
     return r
 # case 1026
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t230: "f32[2, 4, 2][8, 2, 1]"):
-    r = torch.ops.aten.bmm.default(t112, t230)
+def forward(self, t235: "bf16[2, 0, 3][3, 3, 1]"):
+    r = torch.ops.aten.any.default(t235)
     return r
 # case 1027
-def forward(self, t114: "f16[2, 3, 4][12, 4, 1]", t231: "f16[2, 4, 2][8, 2, 1]"):
-    r = torch.ops.aten.bmm.default(t114, t231)
+def forward(self, t236: "u8[3, 4][4, 1]"):
+    r = torch.ops.aten.all.default(t236)
     return r
 # case 1028
-def forward(self, t116: "f32[3, 4][4, 1]", t190: "f32[4][1]"):
-    r = torch.ops.aten.mv.default(t116, t190)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.all.dim(t122, 1)
     return r
 # case 1029
-def forward(self, t117: "bf16[3, 4][4, 1]", t232: "bf16[4][1]"):
-    r = torch.ops.aten.mv.default(t117, t232)
+def forward(self, t134: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.all.dim(t134, 1)
     return r
 # case 1030
-def forward(self, t121: "f32[4][1]", t190: "f32[4][1]"):
-    r = torch.ops.aten.dot.default(t121, t190)
+def forward(self, t166: "b8[3, 4][4, 1]"):
+    r = torch.ops.aten.any.dims(t166, [])
     return r
 # case 1031
-def forward(self, t233: "f64[4][1]", t192: "f64[4][1]"):
-    r = torch.ops.aten.dot.default(t233, t192)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.sort.default(t122, 0)
     return r
 # case 1032
-def forward(self, t121: "f32[4][1]", t190: "f32[4][1]"):
-    r = torch.ops.aten.vdot.default(t121, t190)
+def forward(self, t124: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.sort.default(t124, 0)
     return r
 # case 1033
-def forward(self, t234: "f16[4][1]", t235: "f16[4][1]"):
-    r = torch.ops.aten.vdot.default(t234, t235)
+def forward(self, t231: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.sort.stable(t231, stable = True, descending = True)
     return r
 # case 1034
-def forward(self, t121: "f32[4][1]", t230: "f32[2, 4, 2][8, 2, 1]"):
-    r = torch.ops.aten.matmul.default(t121, t230)
+def forward(self, t237: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.sort.stable(t237, stable = True, descending = True)
     return r
 # case 1035
-def forward(self, t236: "bf16[4][1]", t237: "bf16[2, 4, 2][8, 2, 1]"):
-    r = torch.ops.aten.matmul.default(t236, t237)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.topk.default(t122, 2)
     return r
 # case 1036
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t227: "f32[4, 2][1, 4]"):
-    r = torch.ops.aten.matmul.default(t112, t227)
+def forward(self, t123: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.topk.default(t123, 2)
     return r
 # case 1037
-def forward(self, t112: "f32[2, 3, 4][12, 4, 1]", t238: "f32[2, 4][4, 1]", t239: "f32[2][1]"):
-    r = torch.ops.aten.linear.default(t112, t238, t239)
+def forward(self, t122: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.topk.default(t122, 1, 0, False)
     return r
 # case 1038
-def forward(self, t113: "f64[2, 3, 4][12, 4, 1]", t240: "f64[2, 4][4, 1]", t241: "f64[2][1]"):
-    r = torch.ops.aten.linear.default(t113, t240, t241)
+def forward(self, t122: "f32[3, 4][4, 1]", t238: "f32[4, 2][1, 4]"):
+    r = torch.ops.aten.mm.default(t122, t238)
     return r
 # case 1039
-def forward(self, t239: "f32[2][1]", t116: "f32[3, 4][4, 1]", t227: "f32[4, 2][1, 4]"):
-    r = torch.ops.aten.addmm.default(t239, t116, t227)
+def forward(self, t124: "f64[3, 4][4, 1]", t239: "f64[4, 2][1, 4]"):
+    r = torch.ops.aten.mm.default(t124, t239)
     return r
 # case 1040
-def forward(self, t242: "f16[2][1]", t128: "f16[3, 4][4, 1]", t243: "f16[4, 2][1, 4]"):
-    r = torch.ops.aten.addmm.default(t242, t128, t243)
+def forward(self, t152: "i32[3, 4][4, 1]", t240: "i32[4, 3][1, 4]"):
+    r = torch.ops.aten.mm.default(t152, t240)
     return r
 # case 1041
-def forward(self, t244: "f32[][]", t116: "f32[3, 4][4, 1]", t227: "f32[4, 2][1, 4]"):
-    r = torch.ops.aten.addmm.default(t244, t116, t227, beta = 0, alpha = -2)
+def forward(self, t137: "f32[3, 0][4, 1]", t40: "f32[0, 2][1, 4]"):
+    r = torch.ops.aten.mm.default(t137, t40)
     return r
 # case 1042
-def forward(self, t111: "f32[][]", t116: "f32[3, 4][4, 1]", t190: "f32[4][1]"):
-    r = torch.ops.aten.addmv.default(t111, t116, t190, beta = 0.5)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]", t241: "f32[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.bmm.default(t118, t241)
     return r
 # case 1043
-def forward(self, t211: "bf16[][]", t117: "bf16[3, 4][4, 1]", t232: "bf16[4][1]"):
-    r = torch.ops.aten.addmv.default(t211, t117, t232, beta = 0.5)
+def forward(self, t120: "f16[2, 3, 4][12, 4, 1]", t242: "f16[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.bmm.default(t120, t242)
     return r
 # case 1044
-def forward(self, t245: "f32[3, 1][1, 1]", t112: "f32[2, 3, 4][12, 4, 1]", t230: "f32[2, 4, 2][8, 2, 1]"):
-    r = torch.ops.aten.baddbmm.default(t245, t112, t230, beta = 2, alpha = 0.5)
+def forward(self, t122: "f32[3, 4][4, 1]", t197: "f32[4][1]"):
+    r = torch.ops.aten.mv.default(t122, t197)
     return r
 # case 1045
-def forward(self, t246: "f64[3, 1][1, 1]", t113: "f64[2, 3, 4][12, 4, 1]", t247: "f64[2, 4, 2][8, 2, 1]"):
-    r = torch.ops.aten.baddbmm.default(t246, t113, t247, beta = 2, alpha = 0.5)
+def forward(self, t123: "bf16[3, 4][4, 1]", t199: "bf16[4][1]"):
+    r = torch.ops.aten.mv.default(t123, t199)
     return r
 # case 1046
-def forward(self, t248: "f32[3, 2][2, 1]", t112: "f32[2, 3, 4][12, 4, 1]", t230: "f32[2, 4, 2][8, 2, 1]"):
-    r = torch.ops.aten.addbmm.default(t248, t112, t230)
+def forward(self, t127: "f32[4][1]", t197: "f32[4][1]"):
+    r = torch.ops.aten.dot.default(t127, t197)
     return r
 # case 1047
-def forward(self, t249: "f16[3, 2][2, 1]", t114: "f16[2, 3, 4][12, 4, 1]", t231: "f16[2, 4, 2][8, 2, 1]"):
-    r = torch.ops.aten.addbmm.default(t249, t114, t231)
+def forward(self, t243: "f64[4][1]", t244: "f64[4][1]"):
+    r = torch.ops.aten.dot.default(t243, t244)
     return r
 # case 1048
-def forward(self, t116: "f32[3, 4][4, 1]", t250: "f32[3][4]", t190: "f32[4][1]"):
-    r = torch.ops.aten.addr.default(t116, t250, t190, alpha = 3)
+def forward(self, t127: "f32[4][1]", t197: "f32[4][1]"):
+    r = torch.ops.aten.vdot.default(t127, t197)
     return r
 # case 1049
-def forward(self, t117: "bf16[3, 4][4, 1]", t251: "bf16[3][4]", t232: "bf16[4][1]"):
-    r = torch.ops.aten.addr.default(t117, t251, t232, alpha = 3)
+def forward(self, t245: "f16[4][1]", t246: "f16[4][1]"):
+    r = torch.ops.aten.vdot.default(t245, t246)
     return r
 # case 1050
-def forward(self, t252: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten._softmax.default(t252, 1, False)
+def forward(self, t127: "f32[4][1]", t241: "f32[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.matmul.default(t127, t241)
     return r
 # case 1051
-def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t254: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten._softmax_backward_data.default(t253, t254, 1, torch.float32)
+def forward(self, t247: "bf16[4][1]", t248: "bf16[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.matmul.default(t247, t248)
     return r
 # case 1052
-def forward(self, t255: "f64[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten._softmax.default(t255, 1, False)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]", t238: "f32[4, 2][1, 4]"):
+    r = torch.ops.aten.matmul.default(t118, t238)
     return r
 # case 1053
-def forward(self, t256: "f64[2, 4, 3][12, 3, 1]", t257: "f64[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten._softmax_backward_data.default(t256, t257, 1, torch.float64)
+def forward(self, t118: "f32[2, 3, 4][12, 4, 1]", t249: "f32[2, 4][4, 1]", t250: "f32[2][1]"):
+    r = torch.ops.aten.linear.default(t118, t249, t250)
     return r
 # case 1054
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten._softmax.default(t111, 0, False)
+def forward(self, t119: "f64[2, 3, 4][12, 4, 1]", t251: "f64[2, 4][4, 1]", t252: "f64[2][1]"):
+    r = torch.ops.aten.linear.default(t119, t251, t252)
     return r
 # case 1055
-def forward(self, t258: "f32[][]", t259: "f32[][]"):
-    r = torch.ops.aten._softmax_backward_data.default(t258, t259, 0, torch.float32)
+def forward(self, t250: "f32[2][1]", t122: "f32[3, 4][4, 1]", t238: "f32[4, 2][1, 4]"):
+    r = torch.ops.aten.addmm.default(t250, t122, t238)
     return r
 # case 1056
-def forward(self, t140: "f32[2, 0][1, 1]"):
-    r = torch.ops.aten._softmax.default(t140, -1, False)
+def forward(self, t253: "f16[2][1]", t134: "f16[3, 4][4, 1]", t254: "f16[4, 2][1, 4]"):
+    r = torch.ops.aten.addmm.default(t253, t134, t254)
     return r
 # case 1057
-def forward(self, t140: "f32[2, 0][1, 1]", t260: "f32[2, 0][1, 1]"):
-    r = torch.ops.aten._softmax_backward_data.default(t140, t260, -1, torch.float32)
+def forward(self, t255: "f32[][]", t122: "f32[3, 4][4, 1]", t238: "f32[4, 2][1, 4]"):
+    r = torch.ops.aten.addmm.default(t255, t122, t238, beta = 0, alpha = -2)
     return r
 # case 1058
-def forward(self, t261: "f16[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.softmax.int(t261, -1, torch.float32)
+def forward(self, t117: "f32[][]", t122: "f32[3, 4][4, 1]", t197: "f32[4][1]"):
+    r = torch.ops.aten.addmv.default(t117, t122, t197, beta = 0.5)
     return r
 # case 1059
-def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t262: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten._softmax_backward_data.default(t253, t262, -1, torch.float32)
+def forward(self, t157: "bf16[][]", t123: "bf16[3, 4][4, 1]", t199: "bf16[4][1]"):
+    r = torch.ops.aten.addmv.default(t157, t123, t199, beta = 0.5)
     return r
 # case 1060
-def forward(self, t252: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten._log_softmax.default(t252, 1, False)
+def forward(self, t256: "f32[3, 1][1, 1]", t118: "f32[2, 3, 4][12, 4, 1]", t241: "f32[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.baddbmm.default(t256, t118, t241, beta = 2, alpha = 0.5)
     return r
 # case 1061
-def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t263: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten._log_softmax_backward_data.default(t253, t263, 1, torch.float32)
+def forward(self, t257: "f64[3, 1][1, 1]", t119: "f64[2, 3, 4][12, 4, 1]", t258: "f64[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.baddbmm.default(t257, t119, t258, beta = 2, alpha = 0.5)
     return r
 # case 1062
-def forward(self, t264: "bf16[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten._log_softmax.default(t264, 1, False)
+def forward(self, t259: "f32[3, 2][2, 1]", t118: "f32[2, 3, 4][12, 4, 1]", t241: "f32[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.addbmm.default(t259, t118, t241)
     return r
 # case 1063
-def forward(self, t265: "bf16[2, 4, 3][12, 3, 1]", t266: "bf16[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten._log_softmax_backward_data.default(t265, t266, 1, torch.bfloat16)
+def forward(self, t260: "f16[3, 2][2, 1]", t120: "f16[2, 3, 4][12, 4, 1]", t242: "f16[2, 4, 2][8, 2, 1]"):
+    r = torch.ops.aten.addbmm.default(t260, t120, t242)
     return r
 # case 1064
-def forward(self, t111: "f32[][]"):
-    r = torch.ops.aten._log_softmax.default(t111, 0, False)
+def forward(self, t122: "f32[3, 4][4, 1]", t261: "f32[3][4]", t197: "f32[4][1]"):
+    r = torch.ops.aten.addr.default(t122, t261, t197, alpha = 3)
     return r
 # case 1065
-def forward(self, t258: "f32[][]", t267: "f32[][]"):
-    r = torch.ops.aten._log_softmax_backward_data.default(t258, t267, 0, torch.float32)
+def forward(self, t123: "bf16[3, 4][4, 1]", t262: "bf16[3][4]", t199: "bf16[4][1]"):
+    r = torch.ops.aten.addr.default(t123, t262, t199, alpha = 3)
     return r
 # case 1066
-def forward(self, t140: "f32[2, 0][1, 1]"):
-    r = torch.ops.aten._log_softmax.default(t140, -1, False)
+def forward(self, t263: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._softmax.default(t263, 1, False)
     return r
 # case 1067
-def forward(self, t140: "f32[2, 0][1, 1]", t260: "f32[2, 0][1, 1]"):
-    r = torch.ops.aten._log_softmax_backward_data.default(t140, t260, -1, torch.float32)
+def forward(self, t264: "f32[2, 4, 3][12, 3, 1]", t265: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._softmax_backward_data.default(t264, t265, 1, torch.float32)
     return r
 # case 1068
-def forward(self, t261: "f16[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.log_softmax.int(t261, -1, torch.float32)
+def forward(self, t266: "f64[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._softmax.default(t266, 1, False)
     return r
 # case 1069
-def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t268: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten._log_softmax_backward_data.default(t253, t268, -1, torch.float32)
+def forward(self, t267: "f64[2, 4, 3][12, 3, 1]", t268: "f64[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._softmax_backward_data.default(t267, t268, 1, torch.float64)
     return r
 # case 1070
-def forward(self, t269: "f32[2, 2][2, 1]"):
-    r = torch.ops.aten._safe_softmax.default(t269, 1)
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten._softmax.default(t117, 0, False)
     return r
 # case 1071
-def forward(self, t137: "f32[2, 2][2, 1]", t270: "f32[2, 2][2, 1]"):
-    r = torch.ops.aten._softmax_backward_data.default(t137, t270, 1, torch.float32)
+def forward(self, t269: "f32[][]", t270: "f32[][]"):
+    r = torch.ops.aten._softmax_backward_data.default(t269, t270, 0, torch.float32)
     return r
 # case 1072
-def forward(self, t271: "f16[2, 2][2, 1]"):
-    r = torch.ops.aten._safe_softmax.default(t271, 1)
+def forward(self, t146: "f32[2, 0][1, 1]"):
+    r = torch.ops.aten._softmax.default(t146, -1, False)
     return r
 # case 1073
-def forward(self, t138: "f16[2, 2][2, 1]", t272: "f16[2, 2][2, 1]"):
-    r = torch.ops.aten._softmax_backward_data.default(t138, t272, 1, torch.float16)
+def forward(self, t146: "f32[2, 0][1, 1]", t271: "f32[2, 0][1, 1]"):
+    r = torch.ops.aten._softmax_backward_data.default(t146, t271, -1, torch.float32)
     return r
 # case 1074
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.prims.prepare_softmax_online.default(t273, 1)
+def forward(self, t272: "f16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.softmax.int(t272, -1, torch.float32)
     return r
 # case 1075
-def forward(self, t274: "bf16[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.prims.prepare_softmax_online.default(t274, 1)
+def forward(self, t264: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._softmax_backward_data.default(t264, t273, -1, torch.float32)
     return r
 # case 1076
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.glu.default(t273, 1)
+def forward(self, t263: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._log_softmax.default(t263, 1, False)
     return r
 # case 1077
-def forward(self, t275: "f32[2, 2, 3][6, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.glu_backward.default(t275, t273, 1)
+def forward(self, t264: "f32[2, 4, 3][12, 3, 1]", t274: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._log_softmax_backward_data.default(t264, t274, 1, torch.float32)
     return r
 # case 1078
-def forward(self, t276: "f64[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.glu.default(t276, 1)
+def forward(self, t275: "bf16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._log_softmax.default(t275, 1, False)
     return r
 # case 1079
-def forward(self, t277: "f64[2, 2, 3][6, 3, 1]", t276: "f64[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.glu_backward.default(t277, t276, 1)
+def forward(self, t276: "bf16[2, 4, 3][12, 3, 1]", t277: "bf16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._log_softmax_backward_data.default(t276, t277, 1, torch.bfloat16)
     return r
 # case 1080
-def forward(self, t278: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.log_sigmoid_forward.default(t278)
+def forward(self, t117: "f32[][]"):
+    r = torch.ops.aten._log_softmax.default(t117, 0, False)
     return r
 # case 1081
-def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t278: "f32[2, 4, 3][12, 3, 1]", t279: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.log_sigmoid_backward.default(t253, t278, t279)
+def forward(self, t269: "f32[][]", t278: "f32[][]"):
+    r = torch.ops.aten._log_softmax_backward_data.default(t269, t278, 0, torch.float32)
     return r
 # case 1082
-def forward(self, t280: "f16[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.log_sigmoid_forward.default(t280)
+def forward(self, t146: "f32[2, 0][1, 1]"):
+    r = torch.ops.aten._log_softmax.default(t146, -1, False)
     return r
 # case 1083
-def forward(self, t281: "f16[2, 4, 3][12, 3, 1]", t280: "f16[2, 4, 3][12, 3, 1]", t282: "f16[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.log_sigmoid_backward.default(t281, t280, t282)
+def forward(self, t146: "f32[2, 0][1, 1]", t271: "f32[2, 0][1, 1]"):
+    r = torch.ops.aten._log_softmax_backward_data.default(t146, t271, -1, torch.float32)
     return r
 # case 1084
-def forward(self, t283: "f32[2, 3, 4][12, 1, 3]", t190: "f32[4][1]", t284: "f32[4][1]"):
-    r = torch.ops.aten.native_layer_norm.default(t283, [4], t190, t284, 1e-05)
+def forward(self, t272: "f16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.log_softmax.int(t272, -1, torch.float32)
     return r
 # case 1085
-def forward(self, t213: "f32[2, 3, 4][12, 4, 1]", t283: "f32[2, 3, 4][12, 1, 3]", t285: "f32[2, 3, 1][3, 1, 1]", t286: "f32[2, 3, 1][3, 1, 1]", t190: "f32[4][1]", t284: "f32[4][1]"):
-    r = torch.ops.aten.native_layer_norm_backward.default(t213, t283, [4], t285, t286, t190, t284, [True, True, True])
+def forward(self, t264: "f32[2, 4, 3][12, 3, 1]", t279: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._log_softmax_backward_data.default(t264, t279, -1, torch.float32)
     return r
 # case 1086
-def forward(self, t287: "bf16[2, 3, 4][12, 1, 3]", t232: "bf16[4][1]", t288: "bf16[4][1]"):
-    r = torch.ops.aten.native_layer_norm.default(t287, [4], t232, t288, 1e-05)
+def forward(self, t280: "f32[2, 2][2, 1]"):
+    r = torch.ops.aten._safe_softmax.default(t280, 1)
     return r
 # case 1087
-def forward(self, t289: "bf16[2, 3, 4][12, 4, 1]", t287: "bf16[2, 3, 4][12, 1, 3]", t290: "bf16[2, 3, 1][3, 1, 1]", t291: "bf16[2, 3, 1][3, 1, 1]", t232: "bf16[4][1]", t288: "bf16[4][1]"):
-    r = torch.ops.aten.native_layer_norm_backward.default(t289, t287, [4], t290, t291, t232, t288, [True, True, True])
+def forward(self, t143: "f32[2, 2][2, 1]", t281: "f32[2, 2][2, 1]"):
+    r = torch.ops.aten._softmax_backward_data.default(t143, t281, 1, torch.float32)
     return r
 # case 1088
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.native_layer_norm.default(t273, [4, 3], None, None, 0.5)
+def forward(self, t282: "f16[2, 2][2, 1]"):
+    r = torch.ops.aten._safe_softmax.default(t282, 1)
     return r
 # case 1089
-def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t292: "f32[2, 1, 1][1, 1, 1]", t293: "f32[2, 1, 1][1, 1, 1]"):
-    r = torch.ops.aten.native_layer_norm_backward.default(t253, t273, [4, 3], t292, t293, None, None, [True, False, False])
+def forward(self, t144: "f16[2, 2][2, 1]", t283: "f16[2, 2][2, 1]"):
+    r = torch.ops.aten._softmax_backward_data.default(t144, t283, 1, torch.float16)
     return r
 # case 1090
-def forward(self, t287: "bf16[2, 3, 4][12, 1, 3]", t190: "f32[4][1]", t284: "f32[4][1]"):
-    r = torch.ops.aten.native_layer_norm.default(t287, [4], t190, t284, 1e-05)
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.prims.prepare_softmax_online.default(t284, 1)
     return r
 # case 1091
-def forward(self, t289: "bf16[2, 3, 4][12, 4, 1]", t287: "bf16[2, 3, 4][12, 1, 3]", t294: "f32[2, 3, 1][3, 1, 1]", t295: "f32[2, 3, 1][3, 1, 1]", t190: "f32[4][1]", t284: "f32[4][1]"):
-    r = torch.ops.aten.native_layer_norm_backward.default(t289, t287, [4], t294, t295, t190, t284, [True, True, True])
+def forward(self, t285: "bf16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.prims.prepare_softmax_online.default(t285, 1)
     return r
 # case 1092
-def forward(self, t296: "f32[0, 3, 4][12, 1, 3]", t190: "f32[4][1]"):
-    r = torch.ops.aten.native_layer_norm.default(t296, [4], t190, None, 1e-05)
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.glu.default(t284, 1)
     return r
 # case 1093
-def forward(self, t296: "f32[0, 3, 4][12, 4, 1]", t297: "f32[0, 3, 4][12, 4, 1]", t298: "f32[0, 3, 1][3, 1, 1]", t299: "f32[0, 3, 1][3, 1, 1]", t190: "f32[4][1]"):
-    r = torch.ops.aten.native_layer_norm_backward.default(t296, t297, [4], t298, t299, t190, None, [True, True, False])
+def forward(self, t286: "f32[2, 2, 3][6, 3, 1]", t284: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.glu_backward.default(t286, t284, 1)
     return r
 # case 1094
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t284: "f32[4][1]"):
-    r = torch.ops.aten.native_group_norm.default(t273, t190, t284, 2, 4, 3, 2, 1e-05)
+def forward(self, t287: "f64[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.glu.default(t287, 1)
     return r
 # case 1095
-def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t300: "f32[2, 2][2, 1]", t301: "f32[2, 2][2, 1]", t190: "f32[4][1]"):
-    r = torch.ops.aten.native_group_norm_backward.default(t253, t273, t300, t301, t190, 2, 4, 3, 2, [True, True, True])
+def forward(self, t288: "f64[2, 2, 3][6, 3, 1]", t287: "f64[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.glu_backward.default(t288, t287, 1)
     return r
 # case 1096
-def forward(self, t276: "f64[2, 4, 3][12, 3, 1]", t192: "f64[4][1]", t302: "f64[4][1]"):
-    r = torch.ops.aten.native_group_norm.default(t276, t192, t302, 2, 4, 3, 2, 1e-05)
+def forward(self, t289: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.log_sigmoid_forward.default(t289)
     return r
 # case 1097
-def forward(self, t256: "f64[2, 4, 3][12, 3, 1]", t276: "f64[2, 4, 3][12, 3, 1]", t303: "f64[2, 2][2, 1]", t304: "f64[2, 2][2, 1]", t192: "f64[4][1]"):
-    r = torch.ops.aten.native_group_norm_backward.default(t256, t276, t303, t304, t192, 2, 4, 3, 2, [True, True, True])
+def forward(self, t264: "f32[2, 4, 3][12, 3, 1]", t289: "f32[2, 4, 3][12, 3, 1]", t290: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.log_sigmoid_backward.default(t264, t289, t290)
     return r
 # case 1098
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.native_group_norm.default(t273, None, None, 2, 4, 3, 1, 0.1)
+def forward(self, t291: "f16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.log_sigmoid_forward.default(t291)
     return r
 # case 1099
-def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t305: "f32[2, 1][1, 1]", t306: "f32[2, 1][1, 1]"):
-    r = torch.ops.aten.native_group_norm_backward.default(t253, t273, t305, t306, None, 2, 4, 3, 1, [True, False, False])
+def forward(self, t292: "f16[2, 4, 3][12, 3, 1]", t291: "f16[2, 4, 3][12, 3, 1]", t293: "f16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.log_sigmoid_backward.default(t292, t291, t293)
     return r
 # case 1100
-def forward(self, t283: "f32[2, 3, 4][12, 1, 3]", t190: "f32[4][1]"):
-    r = torch.ops.aten._fused_rms_norm.default(t283, [4], t190, None)
+def forward(self, t294: "f32[2, 3, 4][12, 1, 3]", t197: "f32[4][1]", t295: "f32[4][1]"):
+    r = torch.ops.aten.native_layer_norm.default(t294, [4], t197, t295, 1e-05)
     return r
 # case 1101
-def forward(self, t307: "f16[2, 3, 4][12, 1, 3]", t235: "f16[4][1]"):
-    r = torch.ops.aten._fused_rms_norm.default(t307, [4], t235, None)
+def forward(self, t219: "f32[2, 3, 4][12, 4, 1]", t294: "f32[2, 3, 4][12, 1, 3]", t296: "f32[2, 3, 1][3, 1, 1]", t297: "f32[2, 3, 1][3, 1, 1]", t197: "f32[4][1]", t295: "f32[4][1]"):
+    r = torch.ops.aten.native_layer_norm_backward.default(t219, t294, [4], t296, t297, t197, t295, [True, True, True])
     return r
 # case 1102
-def forward(self, t308: "f32[2, 3, 4][12, 4, 1]", t283: "f32[2, 3, 4][12, 1, 3]", t309: "f32[2, 3, 1][3, 1, 1]", t190: "f32[4][1]"):
-    r = torch.ops.aten._fused_rms_norm_backward.default(t308, t283, [4], t309, t190, [True, True])
+def forward(self, t298: "bf16[2, 3, 4][12, 1, 3]", t199: "bf16[4][1]", t299: "bf16[4][1]"):
+    r = torch.ops.aten.native_layer_norm.default(t298, [4], t199, t299, 1e-05)
     return r
 # case 1103
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t284: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]"):
-    r = torch.ops.aten.native_batch_norm.default(t273, t190, t284, t310, t311, True, 0.25, 0.001)
+def forward(self, t220: "bf16[2, 3, 4][12, 4, 1]", t298: "bf16[2, 3, 4][12, 1, 3]", t300: "bf16[2, 3, 1][3, 1, 1]", t301: "bf16[2, 3, 1][3, 1, 1]", t199: "bf16[4][1]", t299: "bf16[4][1]"):
+    r = torch.ops.aten.native_layer_norm_backward.default(t220, t298, [4], t300, t301, t199, t299, [True, True, True])
     return r
 # case 1104
-def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t312: "f32[4][1]", t313: "f32[4][1]", t314: "f32[4][1]", t315: "f32[4][1]"):
-    r = torch.ops.aten.native_batch_norm_backward.default(t253, t273, t190, t312, t313, t314, t315, True, 0.001, [True, True, True])
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.native_layer_norm.default(t284, [4, 3], None, None, 0.5)
     return r
 # case 1105
-def forward(self, t274: "bf16[2, 4, 3][12, 3, 1]", t232: "bf16[4][1]", t288: "bf16[4][1]", t316: "bf16[4][1]", t317: "bf16[4][1]"):
-    r = torch.ops.aten.native_batch_norm.default(t274, t232, t288, t316, t317, True, 0.25, 0.001)
+def forward(self, t264: "f32[2, 4, 3][12, 3, 1]", t284: "f32[2, 4, 3][12, 3, 1]", t302: "f32[2, 1, 1][1, 1, 1]", t303: "f32[2, 1, 1][1, 1, 1]"):
+    r = torch.ops.aten.native_layer_norm_backward.default(t264, t284, [4, 3], t302, t303, None, None, [True, False, False])
     return r
 # case 1106
-def forward(self, t265: "bf16[2, 4, 3][12, 3, 1]", t274: "bf16[2, 4, 3][12, 3, 1]", t232: "bf16[4][1]", t318: "bf16[4][1]", t319: "bf16[4][1]", t320: "bf16[4][1]", t321: "bf16[4][1]"):
-    r = torch.ops.aten.native_batch_norm_backward.default(t265, t274, t232, t318, t319, t320, t321, True, 0.001, [True, True, True])
+def forward(self, t298: "bf16[2, 3, 4][12, 1, 3]", t197: "f32[4][1]", t295: "f32[4][1]"):
+    r = torch.ops.aten.native_layer_norm.default(t298, [4], t197, t295, 1e-05)
     return r
 # case 1107
-def forward(self, t322: "f32[2, 4][12, 3]", t310: "f32[4][1]", t311: "f32[4][1]"):
-    r = torch.ops.aten._native_batch_norm_legit_functional.default(t322, None, None, t310, t311, True, 0.1, 1e-05)
+def forward(self, t220: "bf16[2, 3, 4][12, 4, 1]", t298: "bf16[2, 3, 4][12, 1, 3]", t304: "f32[2, 3, 1][3, 1, 1]", t305: "f32[2, 3, 1][3, 1, 1]", t197: "f32[4][1]", t295: "f32[4][1]"):
+    r = torch.ops.aten.native_layer_norm_backward.default(t220, t298, [4], t304, t305, t197, t295, [True, True, True])
     return r
 # case 1108
-def forward(self, t133: "f32[2, 4][4, 1]", t322: "f32[2, 4][12, 3]", t310: "f32[4][1]", t311: "f32[4][1]", t323: "f32[4][1]", t324: "f32[4][1]"):
-    r = torch.ops.aten.native_batch_norm_backward.default(t133, t322, None, t310, t311, t323, t324, True, 1e-05, [True, False, False])
+def forward(self, t306: "f32[0, 3, 4][12, 1, 3]", t197: "f32[4][1]"):
+    r = torch.ops.aten.native_layer_norm.default(t306, [4], t197, None, 1e-05)
     return r
 # case 1109
-def forward(self, t325: "f64[2, 4][12, 3]", t326: "f64[4][1]", t327: "f64[4][1]"):
-    r = torch.ops.aten._native_batch_norm_legit_functional.default(t325, None, None, t326, t327, True, 0.1, 1e-05)
+def forward(self, t306: "f32[0, 3, 4][12, 4, 1]", t307: "f32[0, 3, 4][12, 4, 1]", t308: "f32[0, 3, 1][3, 1, 1]", t309: "f32[0, 3, 1][3, 1, 1]", t197: "f32[4][1]"):
+    r = torch.ops.aten.native_layer_norm_backward.default(t306, t307, [4], t308, t309, t197, None, [True, True, False])
     return r
 # case 1110
-def forward(self, t134: "f64[2, 4][4, 1]", t325: "f64[2, 4][12, 3]", t326: "f64[4][1]", t327: "f64[4][1]", t328: "f64[4][1]", t329: "f64[4][1]"):
-    r = torch.ops.aten.native_batch_norm_backward.default(t134, t325, None, t326, t327, t328, t329, True, 1e-05, [True, False, False])
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]", t197: "f32[4][1]", t295: "f32[4][1]"):
+    r = torch.ops.aten.native_group_norm.default(t284, t197, t295, 2, 4, 3, 2, 1e-05)
     return r
 # case 1111
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t284: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]"):
-    r = torch.ops.aten.native_batch_norm.default(t273, t190, t284, t310, t311, False, 0.25, 0.001)
+def forward(self, t264: "f32[2, 4, 3][12, 3, 1]", t284: "f32[2, 4, 3][12, 3, 1]", t310: "f32[2, 2][2, 1]", t311: "f32[2, 2][2, 1]", t197: "f32[4][1]"):
+    r = torch.ops.aten.native_group_norm_backward.default(t264, t284, t310, t311, t197, 2, 4, 3, 2, [True, True, True])
     return r
 # case 1112
-def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]", t153: "f32[0][1]", t156: "f32[0][1]"):
-    r = torch.ops.aten.native_batch_norm_backward.default(t253, t273, t190, t310, t311, t153, t156, False, 0.001, [True, True, True])
+def forward(self, t287: "f64[2, 4, 3][12, 3, 1]", t244: "f64[4][1]", t312: "f64[4][1]"):
+    r = torch.ops.aten.native_group_norm.default(t287, t244, t312, 2, 4, 3, 2, 1e-05)
     return r
 # case 1113
-def forward(self, t322: "f32[2, 4][12, 3]", t310: "f32[4][1]", t311: "f32[4][1]"):
-    r = torch.ops.aten._native_batch_norm_legit_functional.default(t322, None, None, t310, t311, False, 0.1, 1e-05)
+def forward(self, t267: "f64[2, 4, 3][12, 3, 1]", t287: "f64[2, 4, 3][12, 3, 1]", t313: "f64[2, 2][2, 1]", t314: "f64[2, 2][2, 1]", t244: "f64[4][1]"):
+    r = torch.ops.aten.native_group_norm_backward.default(t267, t287, t313, t314, t244, 2, 4, 3, 2, [True, True, True])
     return r
 # case 1114
-def forward(self, t133: "f32[2, 4][4, 1]", t322: "f32[2, 4][12, 3]", t310: "f32[4][1]", t311: "f32[4][1]", t153: "f32[0][1]", t156: "f32[0][1]"):
-    r = torch.ops.aten.native_batch_norm_backward.default(t133, t322, None, t310, t311, t153, t156, False, 1e-05, [True, False, False])
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.native_group_norm.default(t284, None, None, 2, 4, 3, 1, 0.1)
     return r
 # case 1115
-def forward(self, t274: "bf16[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t284: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]"):
-    r = torch.ops.aten._native_batch_norm_legit.default(t274, t190, t284, t310, t311, True, 0.1, 1e-05)
+def forward(self, t264: "f32[2, 4, 3][12, 3, 1]", t284: "f32[2, 4, 3][12, 3, 1]", t315: "f32[2, 1][1, 1]", t316: "f32[2, 1][1, 1]"):
+    r = torch.ops.aten.native_group_norm_backward.default(t264, t284, t315, t316, None, 2, 4, 3, 1, [True, False, False])
     return r
 # case 1116
-def forward(self, t265: "bf16[2, 4, 3][12, 3, 1]", t274: "bf16[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t330: "f32[4][1]", t331: "f32[4][1]", t332: "f32[4][1]", t333: "f32[4][1]"):
-    r = torch.ops.aten.native_batch_norm_backward.default(t265, t274, t190, t330, t331, t332, t333, True, 1e-05, [True, True, True])
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]", t317: "f32[2, 1, 1][1, 1, 1]"):
+    r = torch.ops.aten._weight_norm_interface.default(t284, t317)
     return r
 # case 1117
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]"):
-    r = torch.ops.aten._native_batch_norm_legit.no_stats(t273, t190, None, True, 0.1, 1e-05)
+def forward(self, t264: "f32[2, 4, 3][12, 3, 1]", t284: "f32[2, 4, 3][12, 3, 1]", t317: "f32[2, 1, 1][1, 1, 1]", t318: "f32[2, 1, 1][1, 1, 1]"):
+    r = torch.ops.aten._weight_norm_interface_backward.default(t264, t284, t317, t318, 0)
     return r
 # case 1118
-def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t314: "f32[4][1]", t337: "f32[4][1]"):
-    r = torch.ops.aten.native_batch_norm_backward.default(t253, t273, t190, None, None, t314, t337, True, 1e-05, [True, True, False])
+def forward(self, t272: "f16[2, 4, 3][12, 3, 1]", t319: "f16[2, 1, 1][1, 1, 1]"):
+    r = torch.ops.aten._weight_norm_interface.default(t272, t319)
     return r
 # case 1119
-def forward(self, t274: "bf16[2, 4, 3][12, 3, 1]", t232: "bf16[4][1]"):
-    r = torch.ops.aten._native_batch_norm_legit.no_stats(t274, t232, None, True, 0.1, 1e-05)
+def forward(self, t292: "f16[2, 4, 3][12, 3, 1]", t272: "f16[2, 4, 3][12, 3, 1]", t319: "f16[2, 1, 1][1, 1, 1]", t320: "f32[2, 1, 1][1, 1, 1]"):
+    r = torch.ops.aten._weight_norm_interface_backward.default(t292, t272, t319, t320, 0)
     return r
 # case 1120
-def forward(self, t265: "bf16[2, 4, 3][12, 3, 1]", t274: "bf16[2, 4, 3][12, 3, 1]", t232: "bf16[4][1]", t320: "bf16[4][1]", t338: "bf16[4][1]"):
-    r = torch.ops.aten.native_batch_norm_backward.default(t265, t274, t232, None, None, t320, t338, True, 1e-05, [True, True, False])
+def forward(self, t294: "f32[2, 3, 4][12, 1, 3]", t197: "f32[4][1]"):
+    r = torch.ops.aten._fused_rms_norm.default(t294, [4], t197, None)
     return r
 # case 1121
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t284: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]"):
-    r = torch.ops.aten._native_batch_norm_legit_no_training.default(t273, t190, t284, t310, t311, 0.1, 1e-05)
+def forward(self, t298: "bf16[2, 3, 4][12, 1, 3]", t199: "bf16[4][1]"):
+    r = torch.ops.aten._fused_rms_norm.default(t298, [4], t199, None)
     return r
 # case 1122
-def forward(self, t253: "f32[2, 4, 3][12, 3, 1]", t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]", t153: "f32[0][1]", t156: "f32[0][1]"):
-    r = torch.ops.aten.native_batch_norm_backward.default(t253, t273, t190, t310, t311, t153, t156, False, 1e-05, [True, True, True])
+def forward(self, t321: "f32[2, 3, 4][12, 4, 1]", t294: "f32[2, 3, 4][12, 1, 3]", t322: "f32[2, 3, 1][3, 1, 1]", t197: "f32[4][1]"):
+    r = torch.ops.aten._fused_rms_norm_backward.default(t321, t294, [4], t322, t197, [True, True])
     return r
 # case 1123
-def forward(self, t276: "f64[2, 4, 3][12, 3, 1]", t192: "f64[4][1]", t302: "f64[4][1]", t326: "f64[4][1]", t327: "f64[4][1]"):
-    r = torch.ops.aten._native_batch_norm_legit_no_training.default(t276, t192, t302, t326, t327, 0.1, 1e-05)
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]", t197: "f32[4][1]", t295: "f32[4][1]", t323: "f32[4][1]", t324: "f32[4][1]"):
+    r = torch.ops.aten.native_batch_norm.default(t284, t197, t295, t323, t324, True, 0.25, 0.001)
     return r
 # case 1124
-def forward(self, t256: "f64[2, 4, 3][12, 3, 1]", t276: "f64[2, 4, 3][12, 3, 1]", t192: "f64[4][1]", t326: "f64[4][1]", t327: "f64[4][1]", t155: "f64[0][1]", t339: "f64[0][1]"):
-    r = torch.ops.aten.native_batch_norm_backward.default(t256, t276, t192, t326, t327, t155, t339, False, 1e-05, [True, True, True])
+def forward(self, t264: "f32[2, 4, 3][12, 3, 1]", t284: "f32[2, 4, 3][12, 3, 1]", t197: "f32[4][1]", t325: "f32[4][1]", t326: "f32[4][1]", t327: "f32[4][1]", t328: "f32[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t264, t284, t197, t325, t326, t327, t328, True, 0.001, [True, True, True])
     return r
 # case 1125
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t284: "f32[4][1]"):
-    r = torch.ops.aten.cudnn_batch_norm.default(t273, t190, t284, None, None, True, 0.1, 0.01)
-    return (r[0], r[1], r[2])
+def forward(self, t287: "f64[2, 4, 3][12, 3, 1]", t244: "f64[4][1]", t312: "f64[4][1]", t329: "f64[4][1]", t330: "f64[4][1]"):
+    r = torch.ops.aten.native_batch_norm.default(t287, t244, t312, t329, t330, True, 0.25, 0.001)
+    return r
 # case 1126
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]", t340: "f32[2, 4, 3][12, 3, 1]", t190: "f32[4][1]", t310: "f32[4][1]", t311: "f32[4][1]"):
-    r = torch.ops.aten.cudnn_batch_norm_backward.default(t273, t340, t190, None, None, t310, t311, 0.01, None)
+def forward(self, t267: "f64[2, 4, 3][12, 3, 1]", t287: "f64[2, 4, 3][12, 3, 1]", t244: "f64[4][1]", t331: "f64[4][1]", t332: "f64[4][1]", t333: "f64[4][1]", t334: "f64[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t267, t287, t244, t331, t332, t333, t334, True, 0.001, [True, True, True])
     return r
 # case 1127
-def forward(self, t341: "f32[2, 4, 4][16, 4, 1]", t342: "f32[4, 2, 2][4, 2, 1]"):
-    r = torch.ops.aten.convolution.default(t341, t342, None, [1], [2], [2], False, [0], 2)
+def forward(self, t335: "f32[2, 4][12, 3]", t323: "f32[4][1]", t324: "f32[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit_functional.default(t335, None, None, t323, t324, True, 0.1, 1e-05)
     return r
 # case 1128
-def forward(self, t343: "f32[2, 4, 6][24, 6, 1]", t341: "f32[2, 4, 4][16, 4, 1]", t342: "f32[4, 2, 2][4, 2, 1]"):
-    r = torch.ops.aten.convolution_backward.default(t343, t341, t342, None, [1], [2], [2], False, [0], 2, [True, True, False])
+def forward(self, t139: "f32[2, 4][4, 1]", t335: "f32[2, 4][12, 3]", t323: "f32[4][1]", t324: "f32[4][1]", t336: "f32[4][1]", t337: "f32[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t139, t335, None, t323, t324, t336, t337, True, 1e-05, [True, False, False])
     return r
 # case 1129
-def forward(self, t344: "f16[2, 4, 4][16, 4, 1]", t345: "f16[4, 2, 2][4, 2, 1]"):
-    r = torch.ops.aten.convolution.default(t344, t345, None, [1], [2], [2], False, [0], 2)
+def forward(self, t338: "f16[2, 4][12, 3]", t339: "f16[4][1]", t340: "f16[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit_functional.default(t338, None, None, t339, t340, True, 0.1, 1e-05)
     return r
 # case 1130
-def forward(self, t346: "f16[2, 4, 6][24, 6, 1]", t344: "f16[2, 4, 4][16, 4, 1]", t345: "f16[4, 2, 2][4, 2, 1]"):
-    r = torch.ops.aten.convolution_backward.default(t346, t344, t345, None, [1], [2], [2], False, [0], 2, [True, True, False])
+def forward(self, t341: "f16[2, 4][4, 1]", t338: "f16[2, 4][12, 3]", t339: "f16[4][1]", t340: "f16[4][1]", t342: "f16[4][1]", t343: "f16[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t341, t338, None, t339, t340, t342, t343, True, 1e-05, [True, False, False])
     return r
 # case 1131
-def forward(self, t347: "f32[2, 4, 3, 2][24, 6, 2, 1]", t348: "f32[2, 2, 2, 2][8, 4, 2, 1]", t239: "f32[2][1]"):
-    r = torch.ops.aten.convolution.default(t347, t348, t239, [2, 3], [0, 1], [1, 3], False, [0, 0], 2)
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]", t197: "f32[4][1]", t295: "f32[4][1]", t323: "f32[4][1]", t324: "f32[4][1]"):
+    r = torch.ops.aten.native_batch_norm.default(t284, t197, t295, t323, t324, False, 0.25, 0.001)
     return r
 # case 1132
-def forward(self, t349: "f32[2, 2, 1, 1][2, 1, 1, 1]", t347: "f32[2, 4, 3, 2][24, 6, 2, 1]", t348: "f32[2, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.convolution_backward.default(t349, t347, t348, [2], [2, 3], [0, 1], [1, 3], False, [0, 0], 2, [True, True, True])
+def forward(self, t264: "f32[2, 4, 3][12, 3, 1]", t284: "f32[2, 4, 3][12, 3, 1]", t197: "f32[4][1]", t323: "f32[4][1]", t324: "f32[4][1]", t159: "f32[0][1]", t162: "f32[0][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t264, t284, t197, t323, t324, t159, t162, False, 0.001, [True, True, True])
     return r
 # case 1133
-def forward(self, t341: "f32[2, 4, 4][16, 4, 1]", t350: "f32[4, 2, 3][6, 3, 1]", t121: "f32[4][1]"):
-    r = torch.ops.aten.convolution.default(t341, t350, t121, [3], [0], [3], True, [2], 2)
+def forward(self, t335: "f32[2, 4][12, 3]", t323: "f32[4][1]", t324: "f32[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit_functional.default(t335, None, None, t323, t324, False, 0.1, 1e-05)
     return r
 # case 1134
-def forward(self, t351: "f32[2, 4, 18][72, 18, 1]", t341: "f32[2, 4, 4][16, 4, 1]", t350: "f32[4, 2, 3][6, 3, 1]"):
-    r = torch.ops.aten.convolution_backward.default(t351, t341, t350, [4], [3], [0], [3], True, [2], 2, [True, True, True])
+def forward(self, t139: "f32[2, 4][4, 1]", t335: "f32[2, 4][12, 3]", t323: "f32[4][1]", t324: "f32[4][1]", t159: "f32[0][1]", t162: "f32[0][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t139, t335, None, t323, t324, t159, t162, False, 1e-05, [True, False, False])
     return r
 # case 1135
-def forward(self, t352: "f32[2, 4, 2, 4][32, 8, 4, 1]", t353: "f32[2, 2, 1, 3][6, 3, 3, 1]"):
-    r = torch.ops.aten.convolution.default(t352, t353, None, [2, 3], [2, 0], [1, 1], False, [0, 0], 2)
+def forward(self, t285: "bf16[2, 4, 3][12, 3, 1]", t197: "f32[4][1]", t295: "f32[4][1]", t323: "f32[4][1]", t324: "f32[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit.default(t285, t197, t295, t323, t324, True, 0.1, 1e-05)
     return r
 # case 1136
-def forward(self, t354: "f32[2, 2, 3, 1][6, 3, 1, 1]", t352: "f32[2, 4, 2, 4][32, 8, 4, 1]", t353: "f32[2, 2, 1, 3][6, 3, 3, 1]"):
-    r = torch.ops.aten.convolution_backward.default(t354, t352, t353, None, [2, 3], [2, 0], [1, 1], False, [0, 0], 2, [True, True, False])
+def forward(self, t276: "bf16[2, 4, 3][12, 3, 1]", t285: "bf16[2, 4, 3][12, 3, 1]", t197: "f32[4][1]", t344: "f32[4][1]", t345: "f32[4][1]", t346: "f32[4][1]", t347: "f32[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t276, t285, t197, t344, t345, t346, t347, True, 1e-05, [True, True, True])
     return r
 # case 1137
-def forward(self, t355: "f32[1, 4, 1, 3, 2][24, 6, 6, 2, 1]", t356: "f32[2, 2, 1, 1, 2][4, 2, 2, 2, 1]", t239: "f32[2][1]"):
-    r = torch.ops.aten.convolution.default(t355, t356, t239, [2, 1, 2], [0, 1, 1], [2, 1, 2], False, [0, 0, 0], 2)
+def forward(self, t285: "bf16[2, 4, 3][12, 3, 1]", t199: "bf16[4][1]", t299: "bf16[4][1]", t348: "bf16[4][1]", t349: "bf16[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit.default(t285, t199, t299, t348, t349, True, 0.1, 1e-05)
     return r
 # case 1138
-def forward(self, t357: "f32[1, 2, 1, 5, 1][10, 5, 5, 1, 1]", t355: "f32[1, 4, 1, 3, 2][24, 6, 6, 2, 1]", t356: "f32[2, 2, 1, 1, 2][4, 2, 2, 2, 1]"):
-    r = torch.ops.aten.convolution_backward.default(t357, t355, t356, [2], [2, 1, 2], [0, 1, 1], [2, 1, 2], False, [0, 0, 0], 2, [True, True, True])
+def forward(self, t276: "bf16[2, 4, 3][12, 3, 1]", t285: "bf16[2, 4, 3][12, 3, 1]", t199: "bf16[4][1]", t350: "bf16[4][1]", t351: "bf16[4][1]", t352: "bf16[4][1]", t353: "bf16[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t276, t285, t199, t350, t351, t352, t353, True, 1e-05, [True, True, True])
     return r
 # case 1139
-def forward(self, t358: "f32[2, 4, 2][8, 2, 1]", t350: "f32[4, 2, 3][6, 3, 1]"):
-    r = torch.ops.aten.convolution.default(t358, t350, None, [1], [0], [2], True, [0], 2)
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]", t197: "f32[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit.no_stats(t284, t197, None, True, 0.1, 1e-05)
     return r
 # case 1140
-def forward(self, t343: "f32[2, 4, 6][24, 6, 1]", t358: "f32[2, 4, 2][8, 2, 1]", t350: "f32[4, 2, 3][6, 3, 1]"):
-    r = torch.ops.aten.convolution_backward.default(t343, t358, t350, None, [1], [0], [2], True, [0], 2, [True, True, False])
+def forward(self, t264: "f32[2, 4, 3][12, 3, 1]", t284: "f32[2, 4, 3][12, 3, 1]", t197: "f32[4][1]", t327: "f32[4][1]", t354: "f32[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t264, t284, t197, None, None, t327, t354, True, 1e-05, [True, True, False])
     return r
 # case 1141
-def forward(self, t359: "f32[1, 4, 1, 1, 1][4, 1, 1, 1, 1]", t356: "f32[2, 2, 1, 1, 2][4, 2, 2, 2, 1]"):
-    r = torch.ops.aten.convolution.default(t359, t356, None, [2, 2, 2], [0, 1, 1], [2, 1, 2], False, [0, 0, 0], 2)
+def forward(self, t287: "f64[2, 4, 3][12, 3, 1]", t244: "f64[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit.no_stats(t287, t244, None, True, 0.1, 1e-05)
     return r
 # case 1142
-def forward(self, t360: "f32[1, 2, 1, 2, 1][4, 2, 2, 1, 1]", t359: "f32[1, 4, 1, 1, 1][4, 1, 1, 1, 1]", t356: "f32[2, 2, 1, 1, 2][4, 2, 2, 2, 1]"):
-    r = torch.ops.aten.convolution_backward.default(t360, t359, t356, None, [2, 2, 2], [0, 1, 1], [2, 1, 2], False, [0, 0, 0], 2, [True, True, False])
+def forward(self, t267: "f64[2, 4, 3][12, 3, 1]", t287: "f64[2, 4, 3][12, 3, 1]", t244: "f64[4][1]", t333: "f64[4][1]", t355: "f64[4][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t267, t287, t244, None, None, t333, t355, True, 1e-05, [True, True, False])
     return r
 # case 1143
-def forward(self, t358: "f32[2, 4, 2][8, 2, 1]", t361: "f32[4, 2, 1][2, 1, 1]", t121: "f32[4][1]"):
-    r = torch.ops.aten.convolution.default(t358, t361, t121, [3], [1], [1], False, [0], 2)
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]", t197: "f32[4][1]", t295: "f32[4][1]", t323: "f32[4][1]", t324: "f32[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit_no_training.default(t284, t197, t295, t323, t324, 0.1, 1e-05)
     return r
 # case 1144
-def forward(self, t362: "f32[2, 4, 2][8, 2, 1]", t358: "f32[2, 4, 2][8, 2, 1]", t361: "f32[4, 2, 1][2, 1, 1]"):
-    r = torch.ops.aten.convolution_backward.default(t362, t358, t361, [4], [3], [1], [1], False, [0], 2, [True, True, True])
+def forward(self, t264: "f32[2, 4, 3][12, 3, 1]", t284: "f32[2, 4, 3][12, 3, 1]", t197: "f32[4][1]", t323: "f32[4][1]", t324: "f32[4][1]", t159: "f32[0][1]", t162: "f32[0][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t264, t284, t197, t323, t324, t159, t162, False, 1e-05, [True, True, True])
     return r
 # case 1145
-def forward(self, t363: "f32[0, 2, 5, 4][40, 20, 4, 1]", t364: "f32[3, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.convolution.default(t363, t364, None, [1], [1], [1], False, [0], 1)
+def forward(self, t272: "f16[2, 4, 3][12, 3, 1]", t246: "f16[4][1]", t356: "f16[4][1]", t339: "f16[4][1]", t340: "f16[4][1]"):
+    r = torch.ops.aten._native_batch_norm_legit_no_training.default(t272, t246, t356, t339, t340, 0.1, 1e-05)
     return r
 # case 1146
-def forward(self, t365: "f32[0, 3, 6, 5][90, 30, 5, 1]", t363: "f32[0, 2, 5, 4][40, 20, 4, 1]", t364: "f32[3, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.convolution_backward.default(t365, t363, t364, None, [1], [1], [1], False, [0], 1, [True, True, False])
+def forward(self, t292: "f16[2, 4, 3][12, 3, 1]", t272: "f16[2, 4, 3][12, 3, 1]", t246: "f16[4][1]", t339: "f16[4][1]", t340: "f16[4][1]", t161: "f16[0][1]", t357: "f16[0][1]"):
+    r = torch.ops.aten.native_batch_norm_backward.default(t292, t272, t246, t339, t340, t161, t357, False, 1e-05, [True, True, True])
     return r
 # case 1147
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.im2col.default(t366, [2, 2], [2, 1], [1, 0], [2, 2])
-    return r
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]", t197: "f32[4][1]", t295: "f32[4][1]"):
+    r = torch.ops.aten.cudnn_batch_norm.default(t284, t197, t295, None, None, True, 0.1, 0.01)
+    return (r[0], r[1], r[2])
 # case 1148
-def forward(self, t367: "bf16[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.im2col.default(t367, [2, 2], [2, 1], [1, 0], [2, 2])
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]", t358: "f32[2, 4, 3][12, 3, 1]", t197: "f32[4][1]", t323: "f32[4][1]", t324: "f32[4][1]"):
+    r = torch.ops.aten.cudnn_batch_norm_backward.default(t284, t358, t197, None, None, t323, t324, 0.01, None)
     return r
 # case 1149
-def forward(self, t368: "f32[1, 8, 4][32, 4, 1]"):
-    r = torch.ops.aten.col2im.default(t368, [3, 3], [2, 2], [1, 1], [1, 0], [2, 1])
+def forward(self, t359: "f32[2, 4, 4][16, 4, 1]", t360: "f32[4, 2, 2][4, 2, 1]"):
+    r = torch.ops.aten.convolution.default(t359, t360, None, [1], [2], [2], False, [0], 2)
     return r
 # case 1150
-def forward(self, t369: "f64[1, 8, 4][32, 4, 1]"):
-    r = torch.ops.aten.col2im.default(t369, [3, 3], [2, 2], [1, 1], [1, 0], [2, 1])
+def forward(self, t361: "f32[2, 4, 6][24, 6, 1]", t359: "f32[2, 4, 4][16, 4, 1]", t360: "f32[4, 2, 2][4, 2, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t361, t359, t360, None, [1], [2], [2], False, [0], 2, [True, True, False])
     return r
 # case 1151
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.max_pool2d_with_indices.default(t366, [2, 2], [], [0, 0], [1, 2], False)
+def forward(self, t362: "bf16[2, 4, 4][16, 4, 1]", t363: "bf16[4, 2, 2][4, 2, 1]"):
+    r = torch.ops.aten.convolution.default(t362, t363, None, [1], [2], [2], False, [0], 2)
     return r
 # case 1152
-def forward(self, t370: "f32[1, 2, 2, 1][4, 2, 1, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]", t371: "i64[1, 2, 2, 1][4, 2, 1, 1]"):
-    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t370, t366, [2, 2], [], [0, 0], [1, 2], False, t371)
+def forward(self, t364: "bf16[2, 4, 6][24, 6, 1]", t362: "bf16[2, 4, 4][16, 4, 1]", t363: "bf16[4, 2, 2][4, 2, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t364, t362, t363, None, [1], [2], [2], False, [0], 2, [True, True, False])
     return r
 # case 1153
-def forward(self, t372: "f16[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.max_pool2d_with_indices.default(t372, [2, 2], [], [0, 0], [1, 2], False)
+def forward(self, t365: "f32[2, 4, 3, 2][24, 6, 2, 1]", t366: "f32[2, 2, 2, 2][8, 4, 2, 1]", t250: "f32[2][1]"):
+    r = torch.ops.aten.convolution.default(t365, t366, t250, [2, 3], [0, 1], [1, 3], False, [0, 0], 2)
     return r
 # case 1154
-def forward(self, t373: "f16[1, 2, 2, 1][4, 2, 1, 1]", t372: "f16[1, 2, 5, 4][40, 20, 4, 1]", t371: "i64[1, 2, 2, 1][4, 2, 1, 1]"):
-    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t373, t372, [2, 2], [], [0, 0], [1, 2], False, t371)
+def forward(self, t367: "f32[2, 2, 1, 1][2, 1, 1, 1]", t365: "f32[2, 4, 3, 2][24, 6, 2, 1]", t366: "f32[2, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t367, t365, t366, [2], [2, 3], [0, 1], [1, 3], False, [0, 0], 2, [True, True, True])
     return r
 # case 1155
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d.default(t366, [2, 2], [], [0, 0], False, True)
+def forward(self, t359: "f32[2, 4, 4][16, 4, 1]", t368: "f32[4, 2, 3][6, 3, 1]", t127: "f32[4][1]"):
+    r = torch.ops.aten.convolution.default(t359, t368, t127, [3], [0], [3], True, [2], 2)
     return r
 # case 1156
-def forward(self, t374: "f32[1, 2, 2, 2][8, 4, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d_backward.default(t374, t366, [2, 2], [], [0, 0], False, True, None)
+def forward(self, t369: "f32[2, 4, 18][72, 18, 1]", t359: "f32[2, 4, 4][16, 4, 1]", t368: "f32[4, 2, 3][6, 3, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t369, t359, t368, [4], [3], [0], [3], True, [2], 2, [True, True, True])
     return r
 # case 1157
-def forward(self, t367: "bf16[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d.default(t367, [2, 2], [], [0, 0], False, True)
+def forward(self, t370: "f32[2, 4, 2, 4][32, 8, 4, 1]", t371: "f32[2, 2, 1, 3][6, 3, 3, 1]"):
+    r = torch.ops.aten.convolution.default(t370, t371, None, [2, 3], [2, 0], [1, 1], False, [0, 0], 2)
     return r
 # case 1158
-def forward(self, t375: "bf16[1, 2, 2, 2][8, 4, 2, 1]", t367: "bf16[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d_backward.default(t375, t367, [2, 2], [], [0, 0], False, True, None)
+def forward(self, t372: "f32[2, 2, 3, 1][6, 3, 1, 1]", t370: "f32[2, 4, 2, 4][32, 8, 4, 1]", t371: "f32[2, 2, 1, 3][6, 3, 3, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t372, t370, t371, None, [2, 3], [2, 0], [1, 1], False, [0, 0], 2, [True, True, False])
     return r
 # case 1159
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d.default(t366, [2, 2], [], [0, 0], False, False)
+def forward(self, t373: "f32[1, 4, 1, 3, 2][24, 6, 6, 2, 1]", t374: "f32[2, 2, 1, 1, 2][4, 2, 2, 2, 1]", t250: "f32[2][1]"):
+    r = torch.ops.aten.convolution.default(t373, t374, t250, [2, 1, 2], [0, 1, 1], [2, 1, 2], False, [0, 0, 0], 2)
     return r
 # case 1160
-def forward(self, t374: "f32[1, 2, 2, 2][8, 4, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d_backward.default(t374, t366, [2, 2], [], [0, 0], False, False, None)
+def forward(self, t375: "f32[1, 2, 1, 5, 1][10, 5, 5, 1, 1]", t373: "f32[1, 4, 1, 3, 2][24, 6, 6, 2, 1]", t374: "f32[2, 2, 1, 1, 2][4, 2, 2, 2, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t375, t373, t374, [2], [2, 1, 2], [0, 1, 1], [2, 1, 2], False, [0, 0, 0], 2, [True, True, True])
     return r
 # case 1161
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.max_pool2d_with_indices.default(t366, [3, 2], [2, 1], [1, 1], [1, 2], True)
+def forward(self, t376: "f32[2, 4, 2][8, 2, 1]", t368: "f32[4, 2, 3][6, 3, 1]"):
+    r = torch.ops.aten.convolution.default(t376, t368, None, [1], [0], [2], True, [0], 2)
     return r
 # case 1162
-def forward(self, t376: "f32[1, 2, 3, 4][24, 12, 4, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]", t377: "i64[1, 2, 3, 4][24, 12, 4, 1]"):
-    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t376, t366, [3, 2], [2, 1], [1, 1], [1, 2], True, t377)
+def forward(self, t361: "f32[2, 4, 6][24, 6, 1]", t376: "f32[2, 4, 2][8, 2, 1]", t368: "f32[4, 2, 3][6, 3, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t361, t376, t368, None, [1], [0], [2], True, [0], 2, [True, True, False])
     return r
 # case 1163
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d.default(t366, [3, 2], [2, 1], [1, 1], True, True)
+def forward(self, t377: "f32[1, 4, 1, 1, 1][4, 1, 1, 1, 1]", t374: "f32[2, 2, 1, 1, 2][4, 2, 2, 2, 1]"):
+    r = torch.ops.aten.convolution.default(t377, t374, None, [2, 2, 2], [0, 1, 1], [2, 1, 2], False, [0, 0, 0], 2)
     return r
 # case 1164
-def forward(self, t378: "f32[1, 2, 3, 5][30, 15, 5, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d_backward.default(t378, t366, [3, 2], [2, 1], [1, 1], True, True, None)
+def forward(self, t378: "f32[1, 2, 1, 2, 1][4, 2, 2, 1, 1]", t377: "f32[1, 4, 1, 1, 1][4, 1, 1, 1, 1]", t374: "f32[2, 2, 1, 1, 2][4, 2, 2, 2, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t378, t377, t374, None, [2, 2, 2], [0, 1, 1], [2, 1, 2], False, [0, 0, 0], 2, [True, True, False])
     return r
 # case 1165
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d.default(t366, [3, 2], [2, 1], [1, 1], True, False)
+def forward(self, t376: "f32[2, 4, 2][8, 2, 1]", t379: "f32[4, 2, 1][2, 1, 1]", t127: "f32[4][1]"):
+    r = torch.ops.aten.convolution.default(t376, t379, t127, [3], [1], [1], False, [0], 2)
     return r
 # case 1166
-def forward(self, t378: "f32[1, 2, 3, 5][30, 15, 5, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d_backward.default(t378, t366, [3, 2], [2, 1], [1, 1], True, False, None)
+def forward(self, t380: "f32[2, 4, 2][8, 2, 1]", t376: "f32[2, 4, 2][8, 2, 1]", t379: "f32[4, 2, 1][2, 1, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t380, t376, t379, [4], [3], [1], [1], False, [0], 2, [True, True, True])
     return r
 # case 1167
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.max_pool2d_with_indices.default(t366, [2], [3], [1], [1, 2], True)
+def forward(self, t381: "f32[0, 2, 5, 4][40, 20, 4, 1]", t382: "f32[3, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.convolution.default(t381, t382, None, [1], [1], [1], False, [0], 1)
     return r
 # case 1168
-def forward(self, t374: "f32[1, 2, 2, 2][8, 4, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]", t379: "i64[1, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t374, t366, [2], [3], [1], [1, 2], True, t379)
+def forward(self, t383: "f32[0, 3, 6, 5][90, 30, 5, 1]", t381: "f32[0, 2, 5, 4][40, 20, 4, 1]", t382: "f32[3, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.convolution_backward.default(t383, t381, t382, None, [1], [1], [1], False, [0], 1, [True, True, False])
     return r
 # case 1169
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d.default(t366, [2], [3], [1], True, True)
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.im2col.default(t384, [2, 2], [2, 1], [1, 0], [2, 2])
     return r
 # case 1170
-def forward(self, t374: "f32[1, 2, 2, 2][8, 4, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d_backward.default(t374, t366, [2], [3], [1], True, True, None)
+def forward(self, t385: "f64[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.im2col.default(t385, [2, 2], [2, 1], [1, 0], [2, 2])
     return r
 # case 1171
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d.default(t366, [2], [3], [1], True, False)
+def forward(self, t386: "f32[1, 8, 4][32, 4, 1]"):
+    r = torch.ops.aten.col2im.default(t386, [3, 3], [2, 2], [1, 1], [1, 0], [2, 1])
     return r
 # case 1172
-def forward(self, t374: "f32[1, 2, 2, 2][8, 4, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d_backward.default(t374, t366, [2], [3], [1], True, False, None)
+def forward(self, t387: "f16[1, 8, 4][32, 4, 1]"):
+    r = torch.ops.aten.col2im.default(t387, [3, 3], [2, 2], [1, 1], [1, 0], [2, 1])
     return r
 # case 1173
-def forward(self, t380: "f32[1, 2, 3][6, 3, 1]"):
-    r = torch.ops.aten.max_pool2d_with_indices.default(t380, [2, 2], [1, 1], [1, 1])
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices.default(t384, [2, 2], [], [0, 0], [1, 2], False)
     return r
 # case 1174
-def forward(self, t381: "f32[1, 3, 4][12, 4, 1]", t380: "f32[1, 2, 3][6, 3, 1]", t382: "i64[1, 3, 4][12, 4, 1]"):
-    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t381, t380, [2, 2], [1, 1], [1, 1], [1, 1], False, t382)
+def forward(self, t388: "f32[1, 2, 2, 1][4, 2, 1, 1]", t384: "f32[1, 2, 5, 4][40, 20, 4, 1]", t389: "i64[1, 2, 2, 1][4, 2, 1, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t388, t384, [2, 2], [], [0, 0], [1, 2], False, t389)
     return r
 # case 1175
-def forward(self, t383: "i64[1, 3, 3][9, 3, 1]"):
-    r = torch.ops.aten.max_pool2d_with_indices.default(t383, [2, 2], [2, 2], [1, 1])
+def forward(self, t390: "bf16[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices.default(t390, [2, 2], [], [0, 0], [1, 2], False)
     return r
 # case 1176
-def forward(self, t384: "f32[2, 5, 4][20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d.default(t384, [2, 2], [2, 2], [1, 1], True, True, 3)
+def forward(self, t391: "bf16[1, 2, 2, 1][4, 2, 1, 1]", t390: "bf16[1, 2, 5, 4][40, 20, 4, 1]", t389: "i64[1, 2, 2, 1][4, 2, 1, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t391, t390, [2, 2], [], [0, 0], [1, 2], False, t389)
     return r
 # case 1177
-def forward(self, t142: "f32[2, 3, 3][9, 3, 1]", t384: "f32[2, 5, 4][20, 4, 1]"):
-    r = torch.ops.aten.avg_pool2d_backward.default(t142, t384, [2, 2], [2, 2], [1, 1], True, True, 3)
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t384, [2, 2], [], [0, 0], False, True)
     return r
 # case 1178
-def forward(self, t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten.max_pool3d_with_indices.default(t385, [2, 2, 2], [1, 2, 1], [1, 0, 0])
+def forward(self, t392: "f32[1, 2, 2, 2][8, 4, 2, 1]", t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t392, t384, [2, 2], [], [0, 0], False, True, None)
     return r
 # case 1179
-def forward(self, t386: "f32[1, 1, 4, 2, 2][16, 16, 4, 2, 1]", t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]", t387: "i64[1, 1, 4, 2, 2][16, 16, 4, 2, 1]"):
-    r = torch.ops.aten.max_pool3d_with_indices_backward.default(t386, t385, [2, 2, 2], [1, 2, 1], [1, 0, 0], [1, 1, 1], False, t387)
+def forward(self, t385: "f64[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t385, [2, 2], [], [0, 0], False, True)
     return r
 # case 1180
-def forward(self, t388: "f64[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten.max_pool3d_with_indices.default(t388, [2, 2, 2], [1, 2, 1], [1, 0, 0])
+def forward(self, t393: "f64[1, 2, 2, 2][8, 4, 2, 1]", t385: "f64[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t393, t385, [2, 2], [], [0, 0], False, True, None)
     return r
 # case 1181
-def forward(self, t389: "f64[1, 1, 4, 2, 2][16, 16, 4, 2, 1]", t388: "f64[1, 1, 3, 4, 3][36, 36, 12, 3, 1]", t387: "i64[1, 1, 4, 2, 2][16, 16, 4, 2, 1]"):
-    r = torch.ops.aten.max_pool3d_with_indices_backward.default(t389, t388, [2, 2, 2], [1, 2, 1], [1, 0, 0], [1, 1, 1], False, t387)
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t384, [2, 2], [], [0, 0], False, False)
     return r
 # case 1182
-def forward(self, t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten.avg_pool3d.default(t385, [2, 3, 2], [1, 2, 2], [1, 1, 0], True, False)
+def forward(self, t392: "f32[1, 2, 2, 2][8, 4, 2, 1]", t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t392, t384, [2, 2], [], [0, 0], False, False, None)
     return r
 # case 1183
-def forward(self, t390: "f32[1, 1, 4, 3, 2][24, 24, 6, 2, 1]", t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten.avg_pool3d_backward.default(t390, t385, [2, 3, 2], [1, 2, 2], [1, 1, 0], True, False, None)
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices.default(t384, [3, 2], [2, 1], [1, 1], [1, 2], True)
     return r
 # case 1184
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.prims._low_memory_max_pool_with_offsets.default(t366, [3, 2], [2, 1], [1, 1], [1, 2], True)
+def forward(self, t394: "f32[1, 2, 3, 4][24, 12, 4, 1]", t384: "f32[1, 2, 5, 4][40, 20, 4, 1]", t395: "i64[1, 2, 3, 4][24, 12, 4, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t394, t384, [3, 2], [2, 1], [1, 1], [1, 2], True, t395)
     return r
 # case 1185
-def forward(self, t367: "bf16[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.prims._low_memory_max_pool_with_offsets.default(t367, [3, 2], [2, 1], [1, 1], [1, 2], True)
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t384, [3, 2], [2, 1], [1, 1], True, True)
     return r
 # case 1186
-def forward(self, t392: "i8[1, 2, 3, 4][24, 12, 4, 1]"):
-    r = torch.ops.prims._low_memory_max_pool_offsets_to_indices.default(t392, [3, 2], [5, 4], [2, 1], [1, 1], [1, 2])
+def forward(self, t396: "f32[1, 2, 3, 5][30, 15, 5, 1]", t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t396, t384, [3, 2], [2, 1], [1, 1], True, True, None)
     return r
 # case 1187
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.adaptive_max_pool2d.default(t366, [3, 6])
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t384, [3, 2], [2, 1], [1, 1], True, False)
     return r
 # case 1188
-def forward(self, t393: "f32[1, 2, 3, 6][36, 18, 6, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]", t394: "i64[1, 2, 3, 6][36, 18, 6, 1]"):
-    r = torch.ops.aten.adaptive_max_pool2d_backward.default(t393, t366, t394)
+def forward(self, t396: "f32[1, 2, 3, 5][30, 15, 5, 1]", t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t396, t384, [3, 2], [2, 1], [1, 1], True, False, None)
     return r
 # case 1189
-def forward(self, t372: "f16[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.adaptive_max_pool2d.default(t372, [3, 6])
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices.default(t384, [2], [3], [1], [1, 2], True)
     return r
 # case 1190
-def forward(self, t395: "f16[1, 2, 3, 6][36, 18, 6, 1]", t372: "f16[1, 2, 5, 4][40, 20, 4, 1]", t394: "i64[1, 2, 3, 6][36, 18, 6, 1]"):
-    r = torch.ops.aten.adaptive_max_pool2d_backward.default(t395, t372, t394)
+def forward(self, t392: "f32[1, 2, 2, 2][8, 4, 2, 1]", t384: "f32[1, 2, 5, 4][40, 20, 4, 1]", t397: "i64[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t392, t384, [2], [3], [1], [1, 2], True, t397)
     return r
 # case 1191
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten.adaptive_max_pool2d.default(t366, [1, 2])
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t384, [2], [3], [1], True, True)
     return r
 # case 1192
-def forward(self, t396: "f32[1, 2, 1, 2][4, 2, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]", t397: "i64[1, 2, 1, 2][4, 2, 2, 1]"):
-    r = torch.ops.aten.adaptive_max_pool2d_backward.default(t396, t366, t397)
+def forward(self, t392: "f32[1, 2, 2, 2][8, 4, 2, 1]", t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t392, t384, [2], [3], [1], True, True, None)
     return r
 # case 1193
-def forward(self, t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten.adaptive_max_pool3d.default(t385, [2, 3, 1])
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t384, [2], [3], [1], True, False)
     return r
 # case 1194
-def forward(self, t398: "f32[1, 1, 2, 3, 1][6, 6, 3, 1, 1]", t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]", t399: "i64[1, 1, 2, 3, 1][6, 6, 3, 1, 1]"):
-    r = torch.ops.aten.adaptive_max_pool3d_backward.default(t398, t385, t399)
+def forward(self, t392: "f32[1, 2, 2, 2][8, 4, 2, 1]", t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t392, t384, [2], [3], [1], True, False, None)
     return r
 # case 1195
-def forward(self, t400: "bf16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten.adaptive_max_pool3d.default(t400, [2, 3, 1])
+def forward(self, t398: "f32[1, 2, 3][6, 3, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices.default(t398, [2, 2], [1, 1], [1, 1])
     return r
 # case 1196
-def forward(self, t401: "bf16[1, 1, 2, 3, 1][6, 6, 3, 1, 1]", t400: "bf16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]", t399: "i64[1, 1, 2, 3, 1][6, 6, 3, 1, 1]"):
-    r = torch.ops.aten.adaptive_max_pool3d_backward.default(t401, t400, t399)
+def forward(self, t399: "f32[1, 3, 4][12, 4, 1]", t398: "f32[1, 2, 3][6, 3, 1]", t400: "i64[1, 3, 4][12, 4, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices_backward.default(t399, t398, [2, 2], [1, 1], [1, 1], [1, 1], False, t400)
     return r
 # case 1197
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten._adaptive_avg_pool2d.default(t366, [3, 6])
+def forward(self, t401: "i64[1, 3, 3][9, 3, 1]"):
+    r = torch.ops.aten.max_pool2d_with_indices.default(t401, [2, 2], [2, 2], [1, 1])
     return r
 # case 1198
-def forward(self, t393: "f32[1, 2, 3, 6][36, 18, 6, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten._adaptive_avg_pool2d_backward.default(t393, t366)
+def forward(self, t402: "f32[2, 5, 4][20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d.default(t402, [2, 2], [2, 2], [1, 1], True, True, 3)
     return r
 # case 1199
-def forward(self, t402: "f64[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten._adaptive_avg_pool2d.default(t402, [3, 6])
+def forward(self, t148: "f32[2, 3, 3][9, 3, 1]", t402: "f32[2, 5, 4][20, 4, 1]"):
+    r = torch.ops.aten.avg_pool2d_backward.default(t148, t402, [2, 2], [2, 2], [1, 1], True, True, 3)
     return r
 # case 1200
-def forward(self, t403: "f64[1, 2, 3, 6][36, 18, 6, 1]", t402: "f64[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten._adaptive_avg_pool2d_backward.default(t403, t402)
+def forward(self, t403: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.max_pool3d_with_indices.default(t403, [2, 2, 2], [1, 2, 1], [1, 0, 0])
     return r
 # case 1201
-def forward(self, t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten._adaptive_avg_pool2d.default(t366, [1, 2])
+def forward(self, t404: "f32[1, 1, 4, 2, 2][16, 16, 4, 2, 1]", t403: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]", t405: "i64[1, 1, 4, 2, 2][16, 16, 4, 2, 1]"):
+    r = torch.ops.aten.max_pool3d_with_indices_backward.default(t404, t403, [2, 2, 2], [1, 2, 1], [1, 0, 0], [1, 1, 1], False, t405)
     return r
 # case 1202
-def forward(self, t396: "f32[1, 2, 1, 2][4, 2, 2, 1]", t366: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
-    r = torch.ops.aten._adaptive_avg_pool2d_backward.default(t396, t366)
+def forward(self, t406: "f16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.max_pool3d_with_indices.default(t406, [2, 2, 2], [1, 2, 1], [1, 0, 0])
     return r
 # case 1203
-def forward(self, t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten._adaptive_avg_pool3d.default(t385, [2, 3, 1])
+def forward(self, t407: "f16[1, 1, 4, 2, 2][16, 16, 4, 2, 1]", t406: "f16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]", t405: "i64[1, 1, 4, 2, 2][16, 16, 4, 2, 1]"):
+    r = torch.ops.aten.max_pool3d_with_indices_backward.default(t407, t406, [2, 2, 2], [1, 2, 1], [1, 0, 0], [1, 1, 1], False, t405)
     return r
 # case 1204
-def forward(self, t398: "f32[1, 1, 2, 3, 1][6, 6, 3, 1, 1]", t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten._adaptive_avg_pool3d_backward.default(t398, t385)
+def forward(self, t403: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.avg_pool3d.default(t403, [2, 3, 2], [1, 2, 2], [1, 1, 0], True, False)
     return r
 # case 1205
-def forward(self, t391: "f16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten._adaptive_avg_pool3d.default(t391, [2, 3, 1])
+def forward(self, t408: "f32[1, 1, 4, 3, 2][24, 24, 6, 2, 1]", t403: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.avg_pool3d_backward.default(t408, t403, [2, 3, 2], [1, 2, 2], [1, 1, 0], True, False, None)
     return r
 # case 1206
-def forward(self, t404: "f16[1, 1, 2, 3, 1][6, 6, 3, 1, 1]", t391: "f16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten._adaptive_avg_pool3d_backward.default(t404, t391)
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.prims._low_memory_max_pool_with_offsets.default(t384, [3, 2], [2, 1], [1, 1], [1, 2], True)
     return r
 # case 1207
-def forward(self, t405: "f32[1, 2, 2, 2][8, 4, 2, 1]", t406: "i64[1, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.max_unpool2d.default(t405, t406, [5, 4])
+def forward(self, t385: "f64[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.prims._low_memory_max_pool_with_offsets.default(t385, [3, 2], [2, 1], [1, 1], [1, 2], True)
     return r
 # case 1208
-def forward(self, t407: "bf16[1, 2, 2, 2][8, 4, 2, 1]", t406: "i64[1, 2, 2, 2][8, 4, 2, 1]"):
-    r = torch.ops.aten.max_unpool2d.default(t407, t406, [5, 4])
+def forward(self, t410: "i8[1, 2, 3, 4][24, 12, 4, 1]"):
+    r = torch.ops.prims._low_memory_max_pool_offsets_to_indices.default(t410, [3, 2], [5, 4], [2, 1], [1, 1], [1, 2])
     return r
 # case 1209
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.upsample_nearest1d.default(t273, [7])
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.adaptive_max_pool2d.default(t384, [3, 6])
     return r
 # case 1210
-def forward(self, t408: "f32[2, 4, 7][28, 7, 1]"):
-    r = torch.ops.aten.upsample_nearest1d_backward.default(t408, [7], [2, 4, 3])
+def forward(self, t411: "f32[1, 2, 3, 6][36, 18, 6, 1]", t384: "f32[1, 2, 5, 4][40, 20, 4, 1]", t412: "i64[1, 2, 3, 6][36, 18, 6, 1]"):
+    r = torch.ops.aten.adaptive_max_pool2d_backward.default(t411, t384, t412)
     return r
 # case 1211
-def forward(self, t276: "f64[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.upsample_nearest1d.default(t276, [7])
+def forward(self, t390: "bf16[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.adaptive_max_pool2d.default(t390, [3, 6])
     return r
 # case 1212
-def forward(self, t409: "f64[2, 4, 7][28, 7, 1]"):
-    r = torch.ops.aten.upsample_nearest1d_backward.default(t409, [7], [2, 4, 3])
+def forward(self, t413: "bf16[1, 2, 3, 6][36, 18, 6, 1]", t390: "bf16[1, 2, 5, 4][40, 20, 4, 1]", t412: "i64[1, 2, 3, 6][36, 18, 6, 1]"):
+    r = torch.ops.aten.adaptive_max_pool2d_backward.default(t413, t390, t412)
     return r
 # case 1213
-def forward(self, t410: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
-    r = torch.ops.aten.upsample_nearest2d.default(t410, [4, 4], 2.0, 1.5)
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten.adaptive_max_pool2d.default(t384, [1, 2])
     return r
 # case 1214
-def forward(self, t411: "f32[1, 2, 4, 4][32, 16, 4, 1]"):
-    r = torch.ops.aten.upsample_nearest2d_backward.default(t411, [4, 4], [1, 2, 2, 3], 2.0, 1.5)
+def forward(self, t414: "f32[1, 2, 1, 2][4, 2, 2, 1]", t384: "f32[1, 2, 5, 4][40, 20, 4, 1]", t415: "i64[1, 2, 1, 2][4, 2, 2, 1]"):
+    r = torch.ops.aten.adaptive_max_pool2d_backward.default(t414, t384, t415)
     return r
 # case 1215
-def forward(self, t412: "f16[1, 2, 2, 3][12, 6, 3, 1]"):
-    r = torch.ops.aten.upsample_nearest2d.default(t412, [4, 4], 2.0, 1.5)
+def forward(self, t403: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.adaptive_max_pool3d.default(t403, [2, 3, 1])
     return r
 # case 1216
-def forward(self, t413: "f16[1, 2, 4, 4][32, 16, 4, 1]"):
-    r = torch.ops.aten.upsample_nearest2d_backward.default(t413, [4, 4], [1, 2, 2, 3], 2.0, 1.5)
+def forward(self, t416: "f32[1, 1, 2, 3, 1][6, 6, 3, 1, 1]", t403: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]", t417: "i64[1, 1, 2, 3, 1][6, 6, 3, 1, 1]"):
+    r = torch.ops.aten.adaptive_max_pool3d_backward.default(t416, t403, t417)
     return r
 # case 1217
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten._upsample_nearest_exact1d.default(t273, [7])
+def forward(self, t418: "f64[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.adaptive_max_pool3d.default(t418, [2, 3, 1])
     return r
 # case 1218
-def forward(self, t408: "f32[2, 4, 7][28, 7, 1]"):
-    r = torch.ops.aten._upsample_nearest_exact1d_backward.default(t408, [7], [2, 4, 3])
+def forward(self, t419: "f64[1, 1, 2, 3, 1][6, 6, 3, 1, 1]", t418: "f64[1, 1, 3, 4, 3][36, 36, 12, 3, 1]", t417: "i64[1, 1, 2, 3, 1][6, 6, 3, 1, 1]"):
+    r = torch.ops.aten.adaptive_max_pool3d_backward.default(t419, t418, t417)
     return r
 # case 1219
-def forward(self, t274: "bf16[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten._upsample_nearest_exact1d.default(t274, [7])
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool2d.default(t384, [3, 6])
     return r
 # case 1220
-def forward(self, t414: "bf16[2, 4, 7][28, 7, 1]"):
-    r = torch.ops.aten._upsample_nearest_exact1d_backward.default(t414, [7], [2, 4, 3])
+def forward(self, t411: "f32[1, 2, 3, 6][36, 18, 6, 1]", t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool2d_backward.default(t411, t384)
     return r
 # case 1221
-def forward(self, t410: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
-    r = torch.ops.aten._upsample_nearest_exact2d.default(t410, [4, 4], 2.0, 1.5)
+def forward(self, t420: "f16[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool2d.default(t420, [3, 6])
     return r
 # case 1222
-def forward(self, t411: "f32[1, 2, 4, 4][32, 16, 4, 1]"):
-    r = torch.ops.aten._upsample_nearest_exact2d_backward.default(t411, [4, 4], [1, 2, 2, 3], 2.0, 1.5)
+def forward(self, t421: "f16[1, 2, 3, 6][36, 18, 6, 1]", t420: "f16[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool2d_backward.default(t421, t420)
     return r
 # case 1223
-def forward(self, t415: "f64[1, 2, 2, 3][12, 6, 3, 1]"):
-    r = torch.ops.aten._upsample_nearest_exact2d.default(t415, [4, 4], 2.0, 1.5)
+def forward(self, t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool2d.default(t384, [1, 2])
     return r
 # case 1224
-def forward(self, t416: "f64[1, 2, 4, 4][32, 16, 4, 1]"):
-    r = torch.ops.aten._upsample_nearest_exact2d_backward.default(t416, [4, 4], [1, 2, 2, 3], 2.0, 1.5)
+def forward(self, t414: "f32[1, 2, 1, 2][4, 2, 2, 1]", t384: "f32[1, 2, 5, 4][40, 20, 4, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool2d_backward.default(t414, t384)
     return r
 # case 1225
-def forward(self, t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten.upsample_nearest3d.default(t385, [2, 4, 6])
+def forward(self, t403: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool3d.default(t403, [2, 3, 1])
     return r
 # case 1226
-def forward(self, t417: "f32[1, 1, 2, 4, 6][48, 48, 24, 6, 1]"):
-    r = torch.ops.aten.upsample_nearest3d_backward.default(t417, [2, 4, 6], [1, 1, 3, 4, 3])
+def forward(self, t416: "f32[1, 1, 2, 3, 1][6, 6, 3, 1, 1]", t403: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool3d_backward.default(t416, t403)
     return r
 # case 1227
-def forward(self, t391: "f16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten.upsample_nearest3d.default(t391, [2, 4, 6])
+def forward(self, t409: "bf16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool3d.default(t409, [2, 3, 1])
     return r
 # case 1228
-def forward(self, t418: "f16[1, 1, 2, 4, 6][48, 48, 24, 6, 1]"):
-    r = torch.ops.aten.upsample_nearest3d_backward.default(t418, [2, 4, 6], [1, 1, 3, 4, 3])
+def forward(self, t422: "bf16[1, 1, 2, 3, 1][6, 6, 3, 1, 1]", t409: "bf16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten._adaptive_avg_pool3d_backward.default(t422, t409)
     return r
 # case 1229
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.upsample_linear1d.default(t273, [5], False, 1.7)
+def forward(self, t423: "f32[1, 2, 2, 2][8, 4, 2, 1]", t424: "i64[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.max_unpool2d.default(t423, t424, [5, 4])
     return r
 # case 1230
-def forward(self, t419: "f32[2, 4, 5][20, 5, 1]"):
-    r = torch.ops.aten.upsample_linear1d_backward.default(t419, [5], [2, 4, 3], False, 1.7)
+def forward(self, t425: "f64[1, 2, 2, 2][8, 4, 2, 1]", t424: "i64[1, 2, 2, 2][8, 4, 2, 1]"):
+    r = torch.ops.aten.max_unpool2d.default(t425, t424, [5, 4])
     return r
 # case 1231
-def forward(self, t274: "bf16[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.upsample_linear1d.default(t274, [5], False, 1.7)
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.upsample_nearest1d.default(t284, [7])
     return r
 # case 1232
-def forward(self, t420: "bf16[2, 4, 5][20, 5, 1]"):
-    r = torch.ops.aten.upsample_linear1d_backward.default(t420, [5], [2, 4, 3], False, 1.7)
+def forward(self, t426: "f32[2, 4, 7][28, 7, 1]"):
+    r = torch.ops.aten.upsample_nearest1d_backward.default(t426, [7], [2, 4, 3])
     return r
 # case 1233
-def forward(self, t410: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
-    r = torch.ops.aten.upsample_bilinear2d.default(t410, [5, 2], False)
+def forward(self, t272: "f16[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.upsample_nearest1d.default(t272, [7])
     return r
 # case 1234
-def forward(self, t421: "f32[1, 2, 5, 2][20, 10, 2, 1]"):
-    r = torch.ops.aten.upsample_bilinear2d_backward.default(t421, [5, 2], [1, 2, 2, 3], False)
+def forward(self, t427: "f16[2, 4, 7][28, 7, 1]"):
+    r = torch.ops.aten.upsample_nearest1d_backward.default(t427, [7], [2, 4, 3])
     return r
 # case 1235
-def forward(self, t415: "f64[1, 2, 2, 3][12, 6, 3, 1]"):
-    r = torch.ops.aten.upsample_bilinear2d.default(t415, [5, 2], False)
+def forward(self, t428: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_nearest2d.default(t428, [4, 4], 2.0, 1.5)
     return r
 # case 1236
-def forward(self, t422: "f64[1, 2, 5, 2][20, 10, 2, 1]"):
-    r = torch.ops.aten.upsample_bilinear2d_backward.default(t422, [5, 2], [1, 2, 2, 3], False)
+def forward(self, t429: "f32[1, 2, 4, 4][32, 16, 4, 1]"):
+    r = torch.ops.aten.upsample_nearest2d_backward.default(t429, [4, 4], [1, 2, 2, 3], 2.0, 1.5)
     return r
 # case 1237
-def forward(self, t410: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
-    r = torch.ops.aten.upsample_bicubic2d.default(t410, [3, 5], False)
+def forward(self, t430: "bf16[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_nearest2d.default(t430, [4, 4], 2.0, 1.5)
     return r
 # case 1238
-def forward(self, t378: "f32[1, 2, 3, 5][30, 15, 5, 1]"):
-    r = torch.ops.aten.upsample_bicubic2d_backward.default(t378, [3, 5], [1, 2, 2, 3], False)
+def forward(self, t431: "bf16[1, 2, 4, 4][32, 16, 4, 1]"):
+    r = torch.ops.aten.upsample_nearest2d_backward.default(t431, [4, 4], [1, 2, 2, 3], 2.0, 1.5)
     return r
 # case 1239
-def forward(self, t412: "f16[1, 2, 2, 3][12, 6, 3, 1]"):
-    r = torch.ops.aten.upsample_bicubic2d.default(t412, [3, 5], False)
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact1d.default(t284, [7])
     return r
 # case 1240
-def forward(self, t423: "f16[1, 2, 3, 5][30, 15, 5, 1]"):
-    r = torch.ops.aten.upsample_bicubic2d_backward.default(t423, [3, 5], [1, 2, 2, 3], False)
+def forward(self, t426: "f32[2, 4, 7][28, 7, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact1d_backward.default(t426, [7], [2, 4, 3])
     return r
 # case 1241
-def forward(self, t273: "f32[2, 4, 3][12, 3, 1]"):
-    r = torch.ops.aten.upsample_linear1d.default(t273, [5], True, 1.7)
+def forward(self, t287: "f64[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact1d.default(t287, [7])
     return r
 # case 1242
-def forward(self, t419: "f32[2, 4, 5][20, 5, 1]"):
-    r = torch.ops.aten.upsample_linear1d_backward.default(t419, [5], [2, 4, 3], True, 1.7)
+def forward(self, t432: "f64[2, 4, 7][28, 7, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact1d_backward.default(t432, [7], [2, 4, 3])
     return r
 # case 1243
-def forward(self, t410: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
-    r = torch.ops.aten.upsample_bilinear2d.default(t410, [5, 2], True)
+def forward(self, t428: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact2d.default(t428, [4, 4], 2.0, 1.5)
     return r
 # case 1244
-def forward(self, t421: "f32[1, 2, 5, 2][20, 10, 2, 1]"):
-    r = torch.ops.aten.upsample_bilinear2d_backward.default(t421, [5, 2], [1, 2, 2, 3], True)
+def forward(self, t429: "f32[1, 2, 4, 4][32, 16, 4, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact2d_backward.default(t429, [4, 4], [1, 2, 2, 3], 2.0, 1.5)
     return r
 # case 1245
-def forward(self, t410: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
-    r = torch.ops.aten.upsample_bicubic2d.default(t410, [3, 5], True)
+def forward(self, t433: "f16[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact2d.default(t433, [4, 4], 2.0, 1.5)
     return r
 # case 1246
-def forward(self, t378: "f32[1, 2, 3, 5][30, 15, 5, 1]"):
-    r = torch.ops.aten.upsample_bicubic2d_backward.default(t378, [3, 5], [1, 2, 2, 3], True)
+def forward(self, t434: "f16[1, 2, 4, 4][32, 16, 4, 1]"):
+    r = torch.ops.aten._upsample_nearest_exact2d_backward.default(t434, [4, 4], [1, 2, 2, 3], 2.0, 1.5)
     return r
 # case 1247
-def forward(self, t385: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten.upsample_trilinear3d.default(t385, [2, 4, 4], False)
+def forward(self, t403: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.upsample_nearest3d.default(t403, [2, 4, 6])
     return r
 # case 1248
-def forward(self, t424: "f32[1, 1, 2, 4, 4][32, 32, 16, 4, 1]"):
-    r = torch.ops.aten.upsample_trilinear3d_backward.default(t424, [2, 4, 4], [1, 1, 3, 4, 3], False)
+def forward(self, t435: "f32[1, 1, 2, 4, 6][48, 48, 24, 6, 1]"):
+    r = torch.ops.aten.upsample_nearest3d_backward.default(t435, [2, 4, 6], [1, 1, 3, 4, 3])
     return r
 # case 1249
-def forward(self, t400: "bf16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
-    r = torch.ops.aten.upsample_trilinear3d.default(t400, [2, 4, 4], False)
+def forward(self, t409: "bf16[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.upsample_nearest3d.default(t409, [2, 4, 6])
     return r
 # case 1250
-def forward(self, t425: "bf16[1, 1, 2, 4, 4][32, 32, 16, 4, 1]"):
-    r = torch.ops.aten.upsample_trilinear3d_backward.default(t425, [2, 4, 4], [1, 1, 3, 4, 3], False)
+def forward(self, t436: "bf16[1, 1, 2, 4, 6][48, 48, 24, 6, 1]"):
+    r = torch.ops.aten.upsample_nearest3d_backward.default(t436, [2, 4, 6], [1, 1, 3, 4, 3])
     return r
 # case 1251
-def forward(self, t426: "f32[1, 4, 3, 2][24, 6, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]"):
-    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu.default(t426, t427, t428, 0.0, True)
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.upsample_linear1d.default(t284, [5], False, 1.7)
     return r
 # case 1252
-def forward(self, t429: "f32[1, 4, 3, 2][24, 6, 2, 1]", t426: "f32[1, 4, 3, 2][24, 6, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]", t430: "f32[1, 4, 3, 2][24, 6, 2, 1]", t431: "f32[1, 4, 3][12, 1, 4]"):
-    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward.default(t429, t426, t427, t428, t430, t431, 0.0, True, attn_mask = None)
+def forward(self, t437: "f32[2, 4, 5][20, 5, 1]"):
+    r = torch.ops.aten.upsample_linear1d_backward.default(t437, [5], [2, 4, 3], False, 1.7)
     return r
 # case 1253
-def forward(self, t432: "f64[1, 4, 3, 2][24, 6, 2, 1]", t433: "f64[1, 2, 4, 2][16, 8, 2, 1]", t434: "f64[1, 2, 4, 2][16, 8, 2, 1]"):
-    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu.default(t432, t433, t434, 0.0, True)
+def forward(self, t287: "f64[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.upsample_linear1d.default(t287, [5], False, 1.7)
     return r
 # case 1254
-def forward(self, t435: "f64[1, 4, 3, 2][24, 6, 2, 1]", t432: "f64[1, 4, 3, 2][24, 6, 2, 1]", t433: "f64[1, 2, 4, 2][16, 8, 2, 1]", t434: "f64[1, 2, 4, 2][16, 8, 2, 1]", t436: "f64[1, 4, 3, 2][24, 6, 2, 1]", t437: "f64[1, 4, 3][12, 1, 4]"):
-    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward.default(t435, t432, t433, t434, t436, t437, 0.0, True, attn_mask = None)
+def forward(self, t438: "f64[2, 4, 5][20, 5, 1]"):
+    r = torch.ops.aten.upsample_linear1d_backward.default(t438, [5], [2, 4, 3], False, 1.7)
     return r
 # case 1255
-def forward(self, t438: "f32[1, 2, 3, 2][24, 6, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]", t439: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu.default(t438, t427, t428, attn_mask = t439, scale = 0.3)
+def forward(self, t428: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_bilinear2d.default(t428, [5, 2], False)
     return r
 # case 1256
-def forward(self, t440: "f32[1, 2, 3, 2][12, 6, 2, 1]", t438: "f32[1, 2, 3, 2][24, 6, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]", t441: "f32[1, 2, 3, 2][24, 6, 2, 1]", t442: "f32[1, 2, 3][6, 1, 2]", t439: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward.default(t440, t438, t427, t428, t441, t442, 0.0, False, attn_mask = t439, scale = 0.3)
+def forward(self, t439: "f32[1, 2, 5, 2][20, 10, 2, 1]"):
+    r = torch.ops.aten.upsample_bilinear2d_backward.default(t439, [5, 2], [1, 2, 2, 3], False)
     return r
 # case 1257
-def forward(self, t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t443: "f32[1, 1, 3, 2][24, 6, 2, 1]", t444: "f32[1, 1, 3, 2][24, 6, 2, 1]", t445: "f32[1, 2, 1, 3][6, 3, 3, 1]"):
-    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu.default(t427, t443, t444, 0.0, True, attn_mask = t445)
+def forward(self, t433: "f16[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_bilinear2d.default(t433, [5, 2], False)
     return r
 # case 1258
-def forward(self, t446: "f32[1, 2, 4, 2][16, 8, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t443: "f32[1, 1, 3, 2][24, 6, 2, 1]", t444: "f32[1, 1, 3, 2][24, 6, 2, 1]", t447: "f32[1, 2, 4, 2][16, 8, 2, 1]", t448: "f32[1, 2, 4][8, 1, 2]", t445: "f32[1, 2, 1, 3][6, 3, 3, 1]"):
-    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward.default(t446, t427, t443, t444, t447, t448, 0.0, True, attn_mask = t445)
+def forward(self, t440: "f16[1, 2, 5, 2][20, 10, 2, 1]"):
+    r = torch.ops.aten.upsample_bilinear2d_backward.default(t440, [5, 2], [1, 2, 2, 3], False)
     return r
 # case 1259
-def forward(self, t449: "f32[1, 2, 4, 2][16, 8, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]", t450: "f32[1, 2, 4, 2][16, 8, 2, 1]"):
-    f = torch.ops.aten._scaled_dot_product_flash_attention.default(t449, t427, t428, 0.0, True)
-    b = torch.ops.aten._scaled_dot_product_flash_attention_backward.default(t450, t449, t427, t428, f[0], f[1], None, None, 4, 4, 0.0, True, f[6], f[7])
-    return (f[0], b[0], b[1], b[2])
+def forward(self, t428: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_bicubic2d.default(t428, [3, 5], False)
+    return r
 # case 1260
-def forward(self, t449: "f32[1, 2, 4, 2][16, 8, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]", t450: "f32[1, 2, 4, 2][16, 8, 2, 1]"):
-    f = torch.ops.aten._scaled_dot_product_efficient_attention.default(t449, t427, t428, None, True, 0.0, True)
-    b = torch.ops.aten._scaled_dot_product_efficient_attention_backward.default(t450, t449, t427, t428, None, f[0], f[1], f[2], f[3], 0.0, [True, True, True, False], True)
-    return (f[0], b[0], b[1], b[2])
+def forward(self, t396: "f32[1, 2, 3, 5][30, 15, 5, 1]"):
+    r = torch.ops.aten.upsample_bicubic2d_backward.default(t396, [3, 5], [1, 2, 2, 3], False)
+    return r
 # case 1261
-def forward(self, t449: "f32[1, 2, 4, 2][16, 8, 2, 1]", t427: "f32[1, 2, 4, 2][16, 8, 2, 1]", t428: "f32[1, 2, 4, 2][16, 8, 2, 1]", t450: "f32[1, 2, 4, 2][16, 8, 2, 1]"):
-    f = torch.ops.aten._scaled_dot_product_cudnn_attention.default(t449, t427, t428, None, True, 0.0, True)
-    b = torch.ops.aten._scaled_dot_product_cudnn_attention_backward.default(t450, t449, t427, t428, f[0], f[1], f[6], f[7], None, None, None, 4, 4, 0.0, True)
-    return (f[0], b[0], b[1], b[2])
+def forward(self, t430: "bf16[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_bicubic2d.default(t430, [3, 5], False)
+    return r
 # case 1262
-def forward(self, t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.mse_loss.default(t451, t452, 1)
+def forward(self, t441: "bf16[1, 2, 3, 5][30, 15, 5, 1]"):
+    r = torch.ops.aten.upsample_bicubic2d_backward.default(t441, [3, 5], [1, 2, 2, 3], False)
     return r
 # case 1263
-def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.mse_loss_backward.default(t258, t451, t452, 1)
+def forward(self, t284: "f32[2, 4, 3][12, 3, 1]"):
+    r = torch.ops.aten.upsample_linear1d.default(t284, [5], True, 1.7)
     return r
 # case 1264
-def forward(self, t258: "f32[][]", t452: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.mse_loss_backward.default(t258, t452, t451, 1)
+def forward(self, t437: "f32[2, 4, 5][20, 5, 1]"):
+    r = torch.ops.aten.upsample_linear1d_backward.default(t437, [5], [2, 4, 3], True, 1.7)
     return r
 # case 1265
-def forward(self, t453: "f16[3, 4][4, 1]", t454: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.mse_loss.default(t453, t454, 1)
+def forward(self, t428: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_bilinear2d.default(t428, [5, 2], True)
     return r
 # case 1266
-def forward(self, t455: "f16[][]", t453: "f16[3, 4][4, 1]", t454: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.mse_loss_backward.default(t455, t453, t454, 1)
+def forward(self, t439: "f32[1, 2, 5, 2][20, 10, 2, 1]"):
+    r = torch.ops.aten.upsample_bilinear2d_backward.default(t439, [5, 2], [1, 2, 2, 3], True)
     return r
 # case 1267
-def forward(self, t455: "f16[][]", t454: "f16[3, 4][4, 1]", t453: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.mse_loss_backward.default(t455, t454, t453, 1)
+def forward(self, t428: "f32[1, 2, 2, 3][12, 6, 3, 1]"):
+    r = torch.ops.aten.upsample_bicubic2d.default(t428, [3, 5], True)
     return r
 # case 1268
-def forward(self, t451: "f32[3, 4][4, 1]", t456: "i64[3][1]", t311: "f32[4][1]"):
-    r = torch.ops.aten.nll_loss_forward.default(t451, t456, t311, 1, -100)
+def forward(self, t396: "f32[1, 2, 3, 5][30, 15, 5, 1]"):
+    r = torch.ops.aten.upsample_bicubic2d_backward.default(t396, [3, 5], [1, 2, 2, 3], True)
     return r
 # case 1269
-def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t456: "i64[3][1]", t311: "f32[4][1]", t457: "f32[][]"):
-    r = torch.ops.aten.nll_loss_backward.default(t258, t451, t456, t311, 1, -100, t457)
+def forward(self, t403: "f32[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.upsample_trilinear3d.default(t403, [2, 4, 4], False)
     return r
 # case 1270
-def forward(self, t458: "bf16[3, 4][4, 1]", t456: "i64[3][1]", t317: "bf16[4][1]"):
-    r = torch.ops.aten.nll_loss_forward.default(t458, t456, t317, 1, -100)
+def forward(self, t442: "f32[1, 1, 2, 4, 4][32, 32, 16, 4, 1]"):
+    r = torch.ops.aten.upsample_trilinear3d_backward.default(t442, [2, 4, 4], [1, 1, 3, 4, 3], False)
     return r
 # case 1271
-def forward(self, t459: "bf16[][]", t458: "bf16[3, 4][4, 1]", t456: "i64[3][1]", t317: "bf16[4][1]", t460: "bf16[][]"):
-    r = torch.ops.aten.nll_loss_backward.default(t459, t458, t456, t317, 1, -100, t460)
+def forward(self, t418: "f64[1, 1, 3, 4, 3][36, 36, 12, 3, 1]"):
+    r = torch.ops.aten.upsample_trilinear3d.default(t418, [2, 4, 4], False)
     return r
 # case 1272
-def forward(self, t461: "f32[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]"):
-    r = torch.ops.aten.nll_loss2d_forward.default(t461, t462, None, 1, 0)
+def forward(self, t443: "f64[1, 1, 2, 4, 4][32, 32, 16, 4, 1]"):
+    r = torch.ops.aten.upsample_trilinear3d_backward.default(t443, [2, 4, 4], [1, 1, 3, 4, 3], False)
     return r
 # case 1273
-def forward(self, t258: "f32[][]", t461: "f32[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]", t463: "f32[][]"):
-    r = torch.ops.aten.nll_loss2d_backward.default(t258, t461, t462, None, 1, 0, t463)
+def forward(self, t444: "f32[1, 4, 3, 2][24, 6, 2, 1]", t445: "f32[1, 2, 4, 2][16, 8, 2, 1]", t446: "f32[1, 2, 4, 2][16, 8, 2, 1]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu.default(t444, t445, t446, 0.0, True)
     return r
 # case 1274
-def forward(self, t464: "f64[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]"):
-    r = torch.ops.aten.nll_loss2d_forward.default(t464, t462, None, 1, 0)
+def forward(self, t447: "f32[1, 4, 3, 2][24, 6, 2, 1]", t444: "f32[1, 4, 3, 2][24, 6, 2, 1]", t445: "f32[1, 2, 4, 2][16, 8, 2, 1]", t446: "f32[1, 2, 4, 2][16, 8, 2, 1]", t448: "f32[1, 4, 3, 2][24, 6, 2, 1]", t449: "f32[1, 4, 3][12, 1, 4]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward.default(t447, t444, t445, t446, t448, t449, 0.0, True, attn_mask = None)
     return r
 # case 1275
-def forward(self, t465: "f64[][]", t464: "f64[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]", t466: "f64[][]"):
-    r = torch.ops.aten.nll_loss2d_backward.default(t465, t464, t462, None, 1, 0, t466)
+def forward(self, t450: "f16[1, 4, 3, 2][24, 6, 2, 1]", t451: "f16[1, 2, 4, 2][16, 8, 2, 1]", t452: "f16[1, 2, 4, 2][16, 8, 2, 1]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu.default(t450, t451, t452, 0.0, True)
     return r
 # case 1276
-def forward(self, t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.mse_loss.default(t451, t452, 0)
+def forward(self, t453: "f16[1, 4, 3, 2][24, 6, 2, 1]", t450: "f16[1, 4, 3, 2][24, 6, 2, 1]", t451: "f16[1, 2, 4, 2][16, 8, 2, 1]", t452: "f16[1, 2, 4, 2][16, 8, 2, 1]", t454: "f16[1, 4, 3, 2][24, 6, 2, 1]", t455: "f32[1, 4, 3][12, 1, 4]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward.default(t453, t450, t451, t452, t454, t455, 0.0, True, attn_mask = None)
     return r
 # case 1277
-def forward(self, t467: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.mse_loss_backward.default(t467, t451, t452, 0)
+def forward(self, t456: "f32[1, 2, 3, 2][24, 6, 2, 1]", t445: "f32[1, 2, 4, 2][16, 8, 2, 1]", t446: "f32[1, 2, 4, 2][16, 8, 2, 1]", t457: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu.default(t456, t445, t446, attn_mask = t457, scale = 0.3)
     return r
 # case 1278
-def forward(self, t467: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.mse_loss_backward.default(t467, t452, t451, 0)
+def forward(self, t458: "f32[1, 2, 3, 2][12, 6, 2, 1]", t456: "f32[1, 2, 3, 2][24, 6, 2, 1]", t445: "f32[1, 2, 4, 2][16, 8, 2, 1]", t446: "f32[1, 2, 4, 2][16, 8, 2, 1]", t459: "f32[1, 2, 3, 2][24, 6, 2, 1]", t460: "f32[1, 2, 3][6, 1, 2]", t457: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward.default(t458, t456, t445, t446, t459, t460, 0.0, False, attn_mask = t457, scale = 0.3)
     return r
 # case 1279
-def forward(self, t451: "f32[3, 4][4, 1]", t456: "i64[3][1]"):
-    r = torch.ops.aten.nll_loss_forward.default(t451, t456, None, 0, -100)
+def forward(self, t445: "f32[1, 2, 4, 2][16, 8, 2, 1]", t461: "f32[1, 1, 3, 2][24, 6, 2, 1]", t462: "f32[1, 1, 3, 2][24, 6, 2, 1]", t463: "f32[1, 2, 1, 3][6, 3, 3, 1]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu.default(t445, t461, t462, 0.0, True, attn_mask = t463)
     return r
 # case 1280
-def forward(self, t468: "f32[3][1]", t451: "f32[3, 4][4, 1]", t456: "i64[3][1]", t267: "f32[][]"):
-    r = torch.ops.aten.nll_loss_backward.default(t468, t451, t456, None, 0, -100, t267)
+def forward(self, t464: "f32[1, 2, 4, 2][16, 8, 2, 1]", t445: "f32[1, 2, 4, 2][16, 8, 2, 1]", t461: "f32[1, 1, 3, 2][24, 6, 2, 1]", t462: "f32[1, 1, 3, 2][24, 6, 2, 1]", t465: "f32[1, 2, 4, 2][16, 8, 2, 1]", t466: "f32[1, 2, 4][8, 1, 2]", t463: "f32[1, 2, 1, 3][6, 3, 3, 1]"):
+    r = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward.default(t464, t445, t461, t462, t465, t466, 0.0, True, attn_mask = t463)
     return r
 # case 1281
-def forward(self, t461: "f32[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]", t311: "f32[4][1]"):
-    r = torch.ops.aten.nll_loss2d_forward.default(t461, t462, t311, 0, 0)
-    return r
+def forward(self, t467: "f32[1, 2, 4, 2][16, 8, 2, 1]", t445: "f32[1, 2, 4, 2][16, 8, 2, 1]", t446: "f32[1, 2, 4, 2][16, 8, 2, 1]", t468: "f32[1, 2, 4, 2][16, 8, 2, 1]"):
+    f = torch.ops.aten._scaled_dot_product_flash_attention.default(t467, t445, t446, 0.0, True)
+    b = torch.ops.aten._scaled_dot_product_flash_attention_backward.default(t468, t467, t445, t446, f[0], f[1], None, None, 4, 4, 0.0, True, f[6], f[7])
+    return (f[0], b[0], b[1], b[2])
 # case 1282
-def forward(self, t469: "f32[2, 1, 2][2, 2, 1]", t461: "f32[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]", t311: "f32[4][1]", t267: "f32[][]"):
-    r = torch.ops.aten.nll_loss2d_backward.default(t469, t461, t462, t311, 0, 0, t267)
-    return r
+def forward(self, t467: "f32[1, 2, 4, 2][16, 8, 2, 1]", t445: "f32[1, 2, 4, 2][16, 8, 2, 1]", t446: "f32[1, 2, 4, 2][16, 8, 2, 1]", t468: "f32[1, 2, 4, 2][16, 8, 2, 1]"):
+    f = torch.ops.aten._scaled_dot_product_efficient_attention.default(t467, t445, t446, None, True, 0.0, True)
+    b = torch.ops.aten._scaled_dot_product_efficient_attention_backward.default(t468, t467, t445, t446, None, f[0], f[1], f[2], f[3], 0.0, [True, True, True, False], True)
+    return (f[0], b[0], b[1], b[2])
 # case 1283
-def forward(self, t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.mse_loss.default(t451, t452, 2)
-    return r
+def forward(self, t467: "f32[1, 2, 4, 2][16, 8, 2, 1]", t445: "f32[1, 2, 4, 2][16, 8, 2, 1]", t446: "f32[1, 2, 4, 2][16, 8, 2, 1]", t468: "f32[1, 2, 4, 2][16, 8, 2, 1]"):
+    f = torch.ops.aten._scaled_dot_product_cudnn_attention.default(t467, t445, t446, None, True, 0.0, True)
+    b = torch.ops.aten._scaled_dot_product_cudnn_attention_backward.default(t468, t467, t445, t446, f[0], f[1], f[6], f[7], None, None, None, 4, 4, 0.0, True)
+    return (f[0], b[0], b[1], b[2])
 # case 1284
-def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.mse_loss_backward.default(t258, t451, t452, 2)
+def forward(self, t469: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss.default(t469, t470, 1)
     return r
 # case 1285
-def forward(self, t258: "f32[][]", t452: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.mse_loss_backward.default(t258, t452, t451, 2)
+def forward(self, t269: "f32[][]", t469: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t269, t469, t470, 1)
     return r
 # case 1286
-def forward(self, t451: "f32[3, 4][4, 1]", t456: "i64[3][1]", t311: "f32[4][1]"):
-    r = torch.ops.aten.nll_loss_forward.default(t451, t456, t311, 2, -100)
+def forward(self, t269: "f32[][]", t470: "f32[3, 4][4, 1]", t469: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t269, t470, t469, 1)
     return r
 # case 1287
-def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t456: "i64[3][1]", t311: "f32[4][1]", t457: "f32[][]"):
-    r = torch.ops.aten.nll_loss_backward.default(t258, t451, t456, t311, 2, -100, t457)
+def forward(self, t471: "bf16[3, 4][4, 1]", t472: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss.default(t471, t472, 1)
     return r
 # case 1288
-def forward(self, t461: "f32[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]"):
-    r = torch.ops.aten.nll_loss2d_forward.default(t461, t462, None, 2, 0)
+def forward(self, t473: "bf16[][]", t471: "bf16[3, 4][4, 1]", t472: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t473, t471, t472, 1)
     return r
 # case 1289
-def forward(self, t258: "f32[][]", t461: "f32[2, 4, 1, 2][8, 2, 2, 1]", t462: "i64[2, 1, 2][2, 2, 1]", t463: "f32[][]"):
-    r = torch.ops.aten.nll_loss2d_backward.default(t258, t461, t462, None, 2, 0, t463)
+def forward(self, t473: "bf16[][]", t472: "bf16[3, 4][4, 1]", t471: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t473, t472, t471, 1)
     return r
 # case 1290
-def forward(self, t470: "f32[4][1]", t210: "i64[][]", t311: "f32[4][1]"):
-    r = torch.ops.aten.nll_loss_forward.default(t470, t210, t311, 0, -100)
+def forward(self, t469: "f32[3, 4][4, 1]", t474: "i64[3][1]", t324: "f32[4][1]"):
+    r = torch.ops.aten.nll_loss_forward.default(t469, t474, t324, 1, -100)
     return r
 # case 1291
-def forward(self, t258: "f32[][]", t470: "f32[4][1]", t210: "i64[][]", t311: "f32[4][1]", t471: "f32[][]"):
-    r = torch.ops.aten.nll_loss_backward.default(t258, t470, t210, t311, 0, -100, t471)
+def forward(self, t269: "f32[][]", t469: "f32[3, 4][4, 1]", t474: "i64[3][1]", t324: "f32[4][1]", t475: "f32[][]"):
+    r = torch.ops.aten.nll_loss_backward.default(t269, t469, t474, t324, 1, -100, t475)
     return r
 # case 1292
-def forward(self, t451: "f32[3, 4][4, 1]", t472: "i64[3][1]"):
-    r = torch.ops.aten.nll_loss_forward.default(t451, t472, None, 1, 1)
+def forward(self, t476: "f64[3, 4][4, 1]", t474: "i64[3][1]", t330: "f64[4][1]"):
+    r = torch.ops.aten.nll_loss_forward.default(t476, t474, t330, 1, -100)
     return r
 # case 1293
-def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t472: "i64[3][1]", t267: "f32[][]"):
-    r = torch.ops.aten.nll_loss_backward.default(t258, t451, t472, None, 1, 1, t267)
+def forward(self, t477: "f64[][]", t476: "f64[3, 4][4, 1]", t474: "i64[3][1]", t330: "f64[4][1]", t478: "f64[][]"):
+    r = torch.ops.aten.nll_loss_backward.default(t477, t476, t474, t330, 1, -100, t478)
     return r
 # case 1294
-def forward(self, t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.smooth_l1_loss.default(t451, t452, 1, 1.5)
+def forward(self, t479: "f32[2, 4, 1, 2][8, 2, 2, 1]", t480: "i64[2, 1, 2][2, 2, 1]"):
+    r = torch.ops.aten.nll_loss2d_forward.default(t479, t480, None, 1, 0)
     return r
 # case 1295
-def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.smooth_l1_loss_backward.default(t258, t451, t452, 1, 1.5)
+def forward(self, t269: "f32[][]", t479: "f32[2, 4, 1, 2][8, 2, 2, 1]", t480: "i64[2, 1, 2][2, 2, 1]", t481: "f32[][]"):
+    r = torch.ops.aten.nll_loss2d_backward.default(t269, t479, t480, None, 1, 0, t481)
     return r
 # case 1296
-def forward(self, t258: "f32[][]", t452: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.smooth_l1_loss_backward.default(t258, t452, t451, 1, 1.5)
+def forward(self, t482: "f16[2, 4, 1, 2][8, 2, 2, 1]", t480: "i64[2, 1, 2][2, 2, 1]"):
+    r = torch.ops.aten.nll_loss2d_forward.default(t482, t480, None, 1, 0)
     return r
 # case 1297
-def forward(self, t453: "f16[3, 4][4, 1]", t454: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.smooth_l1_loss.default(t453, t454, 1, 1.5)
+def forward(self, t483: "f16[][]", t482: "f16[2, 4, 1, 2][8, 2, 2, 1]", t480: "i64[2, 1, 2][2, 2, 1]", t484: "f16[][]"):
+    r = torch.ops.aten.nll_loss2d_backward.default(t483, t482, t480, None, 1, 0, t484)
     return r
 # case 1298
-def forward(self, t455: "f16[][]", t453: "f16[3, 4][4, 1]", t454: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.smooth_l1_loss_backward.default(t455, t453, t454, 1, 1.5)
+def forward(self, t469: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss.default(t469, t470, 0)
     return r
 # case 1299
-def forward(self, t455: "f16[][]", t454: "f16[3, 4][4, 1]", t453: "f16[3, 4][4, 1]"):
-    r = torch.ops.aten.smooth_l1_loss_backward.default(t455, t454, t453, 1, 1.5)
+def forward(self, t226: "f32[3, 4][4, 1]", t469: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t226, t469, t470, 0)
     return r
 # case 1300
-def forward(self, t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.smooth_l1_loss.default(t451, t452, 0, 0.0)
+def forward(self, t226: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]", t469: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t226, t470, t469, 0)
     return r
 # case 1301
-def forward(self, t467: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.smooth_l1_loss_backward.default(t467, t451, t452, 0, 0.0)
+def forward(self, t469: "f32[3, 4][4, 1]", t474: "i64[3][1]"):
+    r = torch.ops.aten.nll_loss_forward.default(t469, t474, None, 0, -100)
     return r
 # case 1302
-def forward(self, t467: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.smooth_l1_loss_backward.default(t467, t452, t451, 0, 0.0)
+def forward(self, t485: "f32[3][1]", t469: "f32[3, 4][4, 1]", t474: "i64[3][1]", t278: "f32[][]"):
+    r = torch.ops.aten.nll_loss_backward.default(t485, t469, t474, None, 0, -100, t278)
     return r
 # case 1303
-def forward(self, t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.huber_loss.default(t451, t452, 2, 0.5)
+def forward(self, t479: "f32[2, 4, 1, 2][8, 2, 2, 1]", t480: "i64[2, 1, 2][2, 2, 1]", t324: "f32[4][1]"):
+    r = torch.ops.aten.nll_loss2d_forward.default(t479, t480, t324, 0, 0)
     return r
 # case 1304
-def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t452: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.huber_loss_backward.default(t258, t451, t452, 2, 0.5)
+def forward(self, t486: "f32[2, 1, 2][2, 2, 1]", t479: "f32[2, 4, 1, 2][8, 2, 2, 1]", t480: "i64[2, 1, 2][2, 2, 1]", t324: "f32[4][1]", t278: "f32[][]"):
+    r = torch.ops.aten.nll_loss2d_backward.default(t486, t479, t480, t324, 0, 0, t278)
     return r
 # case 1305
-def forward(self, t258: "f32[][]", t452: "f32[3, 4][4, 1]", t451: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.huber_loss_backward.default(t258, t452, t451, 2, 0.5)
+def forward(self, t469: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss.default(t469, t470, 2)
     return r
 # case 1306
-def forward(self, t458: "bf16[3, 4][4, 1]", t473: "bf16[3, 4][4, 1]"):
-    r = torch.ops.aten.huber_loss.default(t458, t473, 2, 0.5)
+def forward(self, t269: "f32[][]", t469: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t269, t469, t470, 2)
     return r
 # case 1307
-def forward(self, t459: "bf16[][]", t458: "bf16[3, 4][4, 1]", t473: "bf16[3, 4][4, 1]"):
-    r = torch.ops.aten.huber_loss_backward.default(t459, t458, t473, 2, 0.5)
+def forward(self, t269: "f32[][]", t470: "f32[3, 4][4, 1]", t469: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.mse_loss_backward.default(t269, t470, t469, 2)
     return r
 # case 1308
-def forward(self, t459: "bf16[][]", t473: "bf16[3, 4][4, 1]", t458: "bf16[3, 4][4, 1]"):
-    r = torch.ops.aten.huber_loss_backward.default(t459, t473, t458, 2, 0.5)
+def forward(self, t469: "f32[3, 4][4, 1]", t474: "i64[3][1]", t324: "f32[4][1]"):
+    r = torch.ops.aten.nll_loss_forward.default(t469, t474, t324, 2, -100)
     return r
 # case 1309
-def forward(self, t451: "f32[3, 4][4, 1]", t474: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.soft_margin_loss.default(t451, t474)
+def forward(self, t269: "f32[][]", t469: "f32[3, 4][4, 1]", t474: "i64[3][1]", t324: "f32[4][1]", t475: "f32[][]"):
+    r = torch.ops.aten.nll_loss_backward.default(t269, t469, t474, t324, 2, -100, t475)
     return r
 # case 1310
-def forward(self, t258: "f32[][]", t451: "f32[3, 4][4, 1]", t474: "f32[3, 4][4, 1]"):
-    r = torch.ops.aten.soft_margin_loss_backward.default(t258, t451, t474, 1)
+def forward(self, t479: "f32[2, 4, 1, 2][8, 2, 2, 1]", t480: "i64[2, 1, 2][2, 2, 1]"):
+    r = torch.ops.aten.nll_loss2d_forward.default(t479, t480, None, 2, 0)
     return r
 # case 1311
-def forward(self, t475: "f64[3, 4][4, 1]", t476: "f64[3, 4][4, 1]"):
-    r = torch.ops.aten.soft_margin_loss.default(t475, t476)
+def forward(self, t269: "f32[][]", t479: "f32[2, 4, 1, 2][8, 2, 2, 1]", t480: "i64[2, 1, 2][2, 2, 1]", t481: "f32[][]"):
+    r = torch.ops.aten.nll_loss2d_backward.default(t269, t479, t480, None, 2, 0, t481)
     return r
 # case 1312
-def forward(self, t465: "f64[][]", t475: "f64[3, 4][4, 1]", t476: "f64[3, 4][4, 1]"):
-    r = torch.ops.aten.soft_margin_loss_backward.default(t465, t475, t476, 1)
+def forward(self, t487: "f32[4][1]", t217: "i64[][]", t324: "f32[4][1]"):
+    r = torch.ops.aten.nll_loss_forward.default(t487, t217, t324, 0, -100)
     return r
 # case 1313
-def forward(self, t477: "f32[3, 4][4, 1]", t478: "f32[3, 4][4, 1]", t479: "f32[3, 4][0, 1]"):
-    r = torch.ops.aten.binary_cross_entropy.default(t477, t478, t479)
+def forward(self, t269: "f32[][]", t487: "f32[4][1]", t217: "i64[][]", t324: "f32[4][1]", t488: "f32[][]"):
+    r = torch.ops.aten.nll_loss_backward.default(t269, t487, t217, t324, 0, -100, t488)
     return r
 # case 1314
-def forward(self, t258: "f32[][]", t477: "f32[3, 4][4, 1]", t478: "f32[3, 4][4, 1]", t479: "f32[3, 4][0, 1]"):
-    r = torch.ops.aten.binary_cross_entropy_backward.default(t258, t477, t478, t479)
+def forward(self, t469: "f32[3, 4][4, 1]", t489: "i64[3][1]"):
+    r = torch.ops.aten.nll_loss_forward.default(t469, t489, None, 1, 1)
     return r
 # case 1315
-def forward(self, t480: "f16[3, 4][4, 1]", t481: "f16[3, 4][4, 1]", t482: "f16[3, 4][0, 1]"):
-    r = torch.ops.aten.binary_cross_entropy.default(t480, t481, t482)
+def forward(self, t269: "f32[][]", t469: "f32[3, 4][4, 1]", t489: "i64[3][1]", t278: "f32[][]"):
+    r = torch.ops.aten.nll_loss_backward.default(t269, t469, t489, None, 1, 1, t278)
     return r
 # case 1316
-def forward(self, t455: "f16[][]", t480: "f16[3, 4][4, 1]", t481: "f16[3, 4][4, 1]", t482: "f16[3, 4][0, 1]"):
-    r = torch.ops.aten.binary_cross_entropy_backward.default(t455, t480, t481, t482)
+def forward(self, t469: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss.default(t469, t470, 1, 1.5)
     return r
 # case 1317
-def forward(self, t483: "f32[2][1]", t484: "f32[2][1]"):
-    r = torch.ops.aten.binary_cross_entropy.default(t483, t484, None, 0)
+def forward(self, t269: "f32[][]", t469: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss_backward.default(t269, t469, t470, 1, 1.5)
     return r
 # case 1318
-def forward(self, t485: "f32[2][1]", t483: "f32[2][1]", t484: "f32[2][1]"):
-    r = torch.ops.aten.binary_cross_entropy_backward.default(t485, t483, t484, None, 0)
+def forward(self, t269: "f32[][]", t470: "f32[3, 4][4, 1]", t469: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss_backward.default(t269, t470, t469, 1, 1.5)
     return r
 # case 1319
-def forward(self, t451: "f32[3, 4][4, 1]", t478: "f32[3, 4][4, 1]", t190: "f32[4][1]", t311: "f32[4][1]"):
-    r = torch.ops.aten.binary_cross_entropy_with_logits.default(t451, t478, t190, t311, 0)
+def forward(self, t471: "bf16[3, 4][4, 1]", t472: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss.default(t471, t472, 1, 1.5)
     return r
 # case 1320
-def forward(self, t458: "bf16[3, 4][4, 1]", t486: "bf16[3, 4][4, 1]", t232: "bf16[4][1]", t317: "bf16[4][1]"):
-    r = torch.ops.aten.binary_cross_entropy_with_logits.default(t458, t486, t232, t317, 0)
+def forward(self, t473: "bf16[][]", t471: "bf16[3, 4][4, 1]", t472: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss_backward.default(t473, t471, t472, 1, 1.5)
     return r
 # case 1321
-def forward(self, t487: "f32[5][1]"):
-    n = torch.ops.aten.sym_size.int(t487, 0)
+def forward(self, t473: "bf16[][]", t472: "bf16[3, 4][4, 1]", t471: "bf16[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss_backward.default(t473, t472, t471, 1, 1.5)
+    return r
+# case 1322
+def forward(self, t469: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss.default(t469, t470, 0, 0.0)
+    return r
+# case 1323
+def forward(self, t226: "f32[3, 4][4, 1]", t469: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss_backward.default(t226, t469, t470, 0, 0.0)
+    return r
+# case 1324
+def forward(self, t226: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]", t469: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.smooth_l1_loss_backward.default(t226, t470, t469, 0, 0.0)
+    return r
+# case 1325
+def forward(self, t469: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.huber_loss.default(t469, t470, 2, 0.5)
+    return r
+# case 1326
+def forward(self, t269: "f32[][]", t469: "f32[3, 4][4, 1]", t470: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.huber_loss_backward.default(t269, t469, t470, 2, 0.5)
+    return r
+# case 1327
+def forward(self, t269: "f32[][]", t470: "f32[3, 4][4, 1]", t469: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.huber_loss_backward.default(t269, t470, t469, 2, 0.5)
+    return r
+# case 1328
+def forward(self, t476: "f64[3, 4][4, 1]", t490: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.huber_loss.default(t476, t490, 2, 0.5)
+    return r
+# case 1329
+def forward(self, t477: "f64[][]", t476: "f64[3, 4][4, 1]", t490: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.huber_loss_backward.default(t477, t476, t490, 2, 0.5)
+    return r
+# case 1330
+def forward(self, t477: "f64[][]", t490: "f64[3, 4][4, 1]", t476: "f64[3, 4][4, 1]"):
+    r = torch.ops.aten.huber_loss_backward.default(t477, t490, t476, 2, 0.5)
+    return r
+# case 1331
+def forward(self, t469: "f32[3, 4][4, 1]", t491: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.soft_margin_loss.default(t469, t491)
+    return r
+# case 1332
+def forward(self, t269: "f32[][]", t469: "f32[3, 4][4, 1]", t491: "f32[3, 4][4, 1]"):
+    r = torch.ops.aten.soft_margin_loss_backward.default(t269, t469, t491, 1)
+    return r
+# case 1333
+def forward(self, t492: "f16[3, 4][4, 1]", t493: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.soft_margin_loss.default(t492, t493)
+    return r
+# case 1334
+def forward(self, t483: "f16[][]", t492: "f16[3, 4][4, 1]", t493: "f16[3, 4][4, 1]"):
+    r = torch.ops.aten.soft_margin_loss_backward.default(t483, t492, t493, 1)
+    return r
+# case 1335
+def forward(self, t494: "f32[3, 4][4, 1]", t495: "f32[3, 4][4, 1]", t496: "f32[3, 4][0, 1]"):
+    r = torch.ops.aten.binary_cross_entropy.default(t494, t495, t496)
+    return r
+# case 1336
+def forward(self, t269: "f32[][]", t494: "f32[3, 4][4, 1]", t495: "f32[3, 4][4, 1]", t496: "f32[3, 4][0, 1]"):
+    r = torch.ops.aten.binary_cross_entropy_backward.default(t269, t494, t495, t496)
+    return r
+# case 1337
+def forward(self, t497: "bf16[3, 4][4, 1]", t498: "bf16[3, 4][4, 1]", t499: "bf16[3, 4][0, 1]"):
+    r = torch.ops.aten.binary_cross_entropy.default(t497, t498, t499)
+    return r
+# case 1338
+def forward(self, t473: "bf16[][]", t497: "bf16[3, 4][4, 1]", t498: "bf16[3, 4][4, 1]", t499: "bf16[3, 4][0, 1]"):
+    r = torch.ops.aten.binary_cross_entropy_backward.default(t473, t497, t498, t499)
+    return r
+# case 1339
+def forward(self, t500: "f32[2][1]", t501: "f32[2][1]"):
+    r = torch.ops.aten.binary_cross_entropy.default(t500, t501, None, 0)
+    return r
+# case 1340
+def forward(self, t502: "f32[2][1]", t500: "f32[2][1]", t501: "f32[2][1]"):
+    r = torch.ops.aten.binary_cross_entropy_backward.default(t502, t500, t501, None, 0)
+    return r
+# case 1341
+def forward(self, t469: "f32[3, 4][4, 1]", t495: "f32[3, 4][4, 1]", t197: "f32[4][1]", t324: "f32[4][1]"):
+    r = torch.ops.aten.binary_cross_entropy_with_logits.default(t469, t495, t197, t324, 0)
+    return r
+# case 1342
+def forward(self, t476: "f64[3, 4][4, 1]", t503: "f64[3, 4][4, 1]", t244: "f64[4][1]", t330: "f64[4][1]"):
+    r = torch.ops.aten.binary_cross_entropy_with_logits.default(t476, t503, t244, t330, 0)
+    return r
+# case 1343
+def forward(self, t504: "f32[5][1]"):
+    n = torch.ops.aten.sym_size.int(t504, 0)
     h = n / 2
     r0 = n + 3
     r1 = n - 3
@@ -5438,89 +5529,89 @@ def forward(self, t487: "f32[5][1]"):
     r46 = n**-1
     r47 = torch.ops.aten._assert_scalar.default(n>2,'small')
     return (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47)
-# case 1322
-def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
-    r0 = t488 + t489
-    r1 = t488 - t489
-    r2 = t488 * t489
-    r3 = t488 / t489
-    r4 = t488 // t489
-    r5 = t488 % t489
-    r6 = t488 ** t489
-    r7 = t488 & t489
-    r8 = t488 | t489
-    r9 = t488 ^ t489
-    r10 = t488 == t489
-    r11 = t488 != t489
-    r12 = t488 < t489
-    r13 = t488 <= t489
-    r14 = t488 > t489
-    r15 = t488 >= t489
-    r16 = t488 << t489
-    r17 = t488 >> t489
-    r18 = t488 @ t489
-    r19 = t488[1]
-    r20 = 2 - t488
+# case 1344
+def forward(self, t505: "i64[2, 2][2, 1]", t506: "i64[2][1]"):
+    r0 = t505 + t506
+    r1 = t505 - t506
+    r2 = t505 * t506
+    r3 = t505 / t506
+    r4 = t505 // t506
+    r5 = t505 % t506
+    r6 = t505 ** t506
+    r7 = t505 & t506
+    r8 = t505 | t506
+    r9 = t505 ^ t506
+    r10 = t505 == t506
+    r11 = t505 != t506
+    r12 = t505 < t506
+    r13 = t505 <= t506
+    r14 = t505 > t506
+    r15 = t505 >= t506
+    r16 = t505 << t506
+    r17 = t505 >> t506
+    r18 = t505 @ t506
+    r19 = t505[1]
+    r20 = 2 - t505
     return (r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20)
-# case 1323
-def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
-    r = t488.to(torch.float32)
-    r += t489
+# case 1345
+def forward(self, t505: "i64[2, 2][2, 1]", t506: "i64[2][1]"):
+    r = t505.to(torch.float32)
+    r += t506
     return r
-# case 1324
-def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
-    r = t488.to(torch.float32)
-    r -= t489
+# case 1346
+def forward(self, t505: "i64[2, 2][2, 1]", t506: "i64[2][1]"):
+    r = t505.to(torch.float32)
+    r -= t506
     return r
-# case 1325
-def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
-    r = t488.to(torch.float32)
-    r *= t489
+# case 1347
+def forward(self, t505: "i64[2, 2][2, 1]", t506: "i64[2][1]"):
+    r = t505.to(torch.float32)
+    r *= t506
     return r
-# case 1326
-def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
-    r = t488.to(torch.float32)
-    r /= t489
+# case 1348
+def forward(self, t505: "i64[2, 2][2, 1]", t506: "i64[2][1]"):
+    r = t505.to(torch.float32)
+    r /= t506
     return r
-# case 1327
-def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
-    r = t488.to(torch.float32)
-    r //= t489
+# case 1349
+def forward(self, t505: "i64[2, 2][2, 1]", t506: "i64[2][1]"):
+    r = t505.to(torch.float32)
+    r //= t506
     return r
-# case 1328
-def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
-    r = t488.to(torch.float32)
-    r %= t489
+# case 1350
+def forward(self, t505: "i64[2, 2][2, 1]", t506: "i64[2][1]"):
+    r = t505.to(torch.float32)
+    r %= t506
     return r
-# case 1329
-def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
-    r = t488.to(torch.float32)
-    r **= t489
+# case 1351
+def forward(self, t505: "i64[2, 2][2, 1]", t506: "i64[2][1]"):
+    r = t505.to(torch.float32)
+    r **= t506
     return r
-# case 1330
-def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
-    r = t488.clone()
-    r &= t489
+# case 1352
+def forward(self, t505: "i64[2, 2][2, 1]", t506: "i64[2][1]"):
+    r = t505.clone()
+    r &= t506
     return r
-# case 1331
-def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
-    r = t488.clone()
-    r |= t489
+# case 1353
+def forward(self, t505: "i64[2, 2][2, 1]", t506: "i64[2][1]"):
+    r = t505.clone()
+    r |= t506
     return r
-# case 1332
-def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
-    r = t488.clone()
-    r ^= t489
+# case 1354
+def forward(self, t505: "i64[2, 2][2, 1]", t506: "i64[2][1]"):
+    r = t505.clone()
+    r ^= t506
     return r
-# case 1333
-def forward(self, t488: "i64[2, 2][2, 1]", t489: "i64[2][1]"):
-    r0 = torch.add(t488, t489, alpha = 2)
-    r1 = t488.view(4, 1)
-    r2 = t488.permute(1, 0)
-    r3 = t488.sum(0)
-    r4 = t488.pow(2)
+# case 1355
+def forward(self, t505: "i64[2, 2][2, 1]", t506: "i64[2][1]"):
+    r0 = torch.add(t505, t506, alpha = 2)
+    r1 = t505.view(4, 1)
+    r2 = t505.permute(1, 0)
+    r3 = t505.sum(0)
+    r4 = t505.pow(2)
     return (r0, r1, r2, r3, r4)
-# case 1334
+# case 1356
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -5566,7 +5657,7 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     add_4 = torch.add(add_3, getitem_24)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [add_4, add_2, getitem_25]
-# case 1335
+# case 1357
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -5658,7 +5749,7 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     add_10 = torch.add(add_8, getitem_53)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [add_10, add_9]
-# case 1336
+# case 1358
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -5730,7 +5821,7 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     add_4 = torch.add(getitem_37, getitem_42)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [add_3, add_4, getitem_43]
-# case 1337
+# case 1359
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -5807,7 +5898,7 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     add_6 = torch.add(add_5, getitem_42)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [add_6]
-# case 1338
+# case 1360
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -5857,7 +5948,7 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     add_4 = torch.add(getitem_21, getitem_27)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [add_3, add_4]
-# case 1339
+# case 1361
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -5923,7 +6014,7 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     add_6 = torch.add(add_4, getitem_37)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [add_6, add_5, getitem_19]
-# case 1340
+# case 1362
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -5990,7 +6081,61 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     add_4 = torch.add(add_3, getitem_36)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [add_4, getitem_26]
-# case 1341
+# case 1363
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_8 = validate_outputs[0]
+    getitem_9 = validate_outputs[1]
+    getitem_10 = validate_outputs[2]
+    getitem_11 = validate_outputs[3]
+    getitem_12 = validate_outputs[4]
+    getitem_13 = validate_outputs[5]
+    leaky_relu_backward0 = torch__dynamo_compiled_autograd_ops_LeakyReluBackward0([getitem_13], [True], 0.01, getitem_6)
+    getitem_14 = leaky_relu_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_15 = validate_outputs_1[0]
+    elu_backward1 = torch__dynamo_compiled_autograd_ops_EluBackward1([getitem_12], [True], 1, 1, 1, getitem_7)
+    getitem_16 = elu_backward1[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_17 = validate_outputs_2[0]
+    add_backward0 = torch__dynamo_compiled_autograd_ops_AddBackward0([getitem_17], [True, True], 1, 6, 6)
+    getitem_18 = add_backward0[0]
+    getitem_19 = add_backward0[1]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18, getitem_19], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_20 = validate_outputs_3[0]
+    getitem_21 = validate_outputs_3[1]
+    add = torch.add(getitem_15, getitem_20)
+    elu_backward0 = torch__dynamo_compiled_autograd_ops_EluBackward0([getitem_11], [True], 2, 1, 1, getitem_6)
+    getitem_22 = elu_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_23 = validate_outputs_4[0]
+    add_1 = torch.add(add, getitem_23)
+    mish_backward0 = torch__dynamo_compiled_autograd_ops_MishBackward0([getitem_10], [True], getitem_6)
+    getitem_24 = mish_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_25 = validate_outputs_5[0]
+    add_2 = torch.add(add_1, getitem_25)
+    silu_backward0 = torch__dynamo_compiled_autograd_ops_SiluBackward0([getitem_9], [True], getitem_6)
+    getitem_26 = silu_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_27 = validate_outputs_6[0]
+    add_3 = torch.add(add_2, getitem_27)
+    gelu_backward0 = torch__dynamo_compiled_autograd_ops_GeluBackward0([getitem_8], [True], 'tanh', getitem_6)
+    getitem_28 = gelu_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_29 = validate_outputs_7[0]
+    add_4 = torch.add(add_3, getitem_29)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_4, getitem_21]
+# case 1364
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6002,7 +6147,7 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem_7 = inputs[7]
     getitem_8 = inputs[8]
     getitem_9 = inputs[9]
-    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 2], False, 6)])
     getitem_10 = validate_outputs[0]
     getitem_11 = validate_outputs[1]
     getitem_12 = validate_outputs[2]
@@ -6010,56 +6155,49 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem_14 = validate_outputs[4]
     getitem_15 = validate_outputs[5]
     getitem_16 = validate_outputs[6]
-    leaky_relu_backward1 = torch__dynamo_compiled_autograd_ops_LeakyReluBackward1([getitem_16], [True], 0.01, getitem_7)
-    getitem_17 = leaky_relu_backward1[0]
+    glu_backward0 = torch__dynamo_compiled_autograd_ops_GluBackward0([getitem_16], [True], -1, getitem_7)
+    getitem_17 = glu_backward0[0]
     validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
     getitem_18 = validate_outputs_1[0]
-    add_backward0 = torch__dynamo_compiled_autograd_ops_AddBackward0([getitem_18], [True, True], 1, 6, 6)
-    getitem_19 = add_backward0[0]
-    getitem_20 = add_backward0[1]
-    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_19, getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_21 = validate_outputs_2[0]
-    getitem_22 = validate_outputs_2[1]
-    leaky_relu_backward0 = torch__dynamo_compiled_autograd_ops_LeakyReluBackward0([getitem_15], [True], 0.01, getitem_8)
-    getitem_23 = leaky_relu_backward0[0]
-    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_23], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_24 = validate_outputs_3[0]
-    add = torch.add(getitem_21, getitem_24)
-    elu_backward1 = torch__dynamo_compiled_autograd_ops_EluBackward1([getitem_14], [True], 1, 1, 1, getitem_9)
-    getitem_25 = elu_backward1[0]
-    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_26 = validate_outputs_4[0]
-    add_backward0_1 = torch__dynamo_compiled_autograd_ops_AddBackward0([getitem_26], [True, True], 1, 6, 6)
-    getitem_27 = add_backward0_1[0]
-    getitem_28 = add_backward0_1[1]
-    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_27, getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_29 = validate_outputs_5[0]
-    getitem_30 = validate_outputs_5[1]
-    add_1 = torch.add(add, getitem_29)
-    add_2 = torch.add(getitem_22, getitem_30)
-    elu_backward0 = torch__dynamo_compiled_autograd_ops_EluBackward0([getitem_13], [True], 2, 1, 1, getitem_8)
-    getitem_31 = elu_backward0[0]
-    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_31], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_32 = validate_outputs_6[0]
-    add_3 = torch.add(add_1, getitem_32)
-    mish_backward0 = torch__dynamo_compiled_autograd_ops_MishBackward0([getitem_12], [True], getitem_8)
-    getitem_33 = mish_backward0[0]
-    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_33], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_34 = validate_outputs_7[0]
-    add_4 = torch.add(add_3, getitem_34)
-    silu_backward0 = torch__dynamo_compiled_autograd_ops_SiluBackward0([getitem_11], [True], getitem_8)
-    getitem_35 = silu_backward0[0]
-    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_35], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_36 = validate_outputs_8[0]
-    add_5 = torch.add(add_4, getitem_36)
-    gelu_backward0 = torch__dynamo_compiled_autograd_ops_GeluBackward0([getitem_10], [True], 'tanh', getitem_8)
-    getitem_37 = gelu_backward0[0]
-    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_37], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_38 = validate_outputs_9[0]
-    add_6 = torch.add(add_5, getitem_38)
+    log_sigmoid_backward0 = torch__dynamo_compiled_autograd_ops_LogSigmoidBackward0([getitem_15], [True], getitem_7, getitem_8)
+    getitem_19 = log_sigmoid_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_19], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_20 = validate_outputs_2[0]
+    add = torch.add(getitem_18, getitem_20)
+    softplus_backward0 = torch__dynamo_compiled_autograd_ops_SoftplusBackward0([getitem_14], [True], 2, getitem_7, 20)
+    getitem_21 = softplus_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_21], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_22 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_22)
+    hardswish_backward0 = torch__dynamo_compiled_autograd_ops_HardswishBackward0([getitem_13], [True], getitem_7)
+    getitem_23 = hardswish_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_23], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_24 = validate_outputs_4[0]
+    add_2 = torch.add(add_1, getitem_24)
+    hardsigmoid_backward0 = torch__dynamo_compiled_autograd_ops_HardsigmoidBackward0([getitem_12], [True], getitem_7)
+    getitem_25 = hardsigmoid_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_26 = validate_outputs_5[0]
+    add_3 = torch.add(add_2, getitem_26)
+    hardtanh_backward0 = torch__dynamo_compiled_autograd_ops_HardtanhBackward0([getitem_11], [True], 1.0, -1.0, getitem_7)
+    getitem_27 = hardtanh_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_27], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_28 = validate_outputs_6[0]
+    add_4 = torch.add(add_3, getitem_28)
+    leaky_relu_backward1 = torch__dynamo_compiled_autograd_ops_LeakyReluBackward1([getitem_10], [True], 0.01, getitem_9)
+    getitem_29 = leaky_relu_backward1[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_29], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_30 = validate_outputs_7[0]
+    add_backward0 = torch__dynamo_compiled_autograd_ops_AddBackward0([getitem_30], [True, True], 1, 6, 6)
+    getitem_31 = add_backward0[0]
+    getitem_32 = add_backward0[1]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_31, getitem_32], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_33 = validate_outputs_8[0]
+    getitem_34 = validate_outputs_8[1]
+    add_5 = torch.add(add_4, getitem_33)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
-    return [add_6, add_2]
-# case 1342
+    return [add_5, getitem_34]
+# case 1365
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6067,107 +6205,137 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem_3 = inputs[3]
     getitem_4 = inputs[4]
     getitem_5 = inputs[5]
-    getitem_6 = inputs[6]
-    getitem_7 = inputs[7]
-    getitem_8 = inputs[8]
-    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 6], False, 6)])
-    getitem_9 = validate_outputs[0]
-    getitem_10 = validate_outputs[1]
-    getitem_11 = validate_outputs[2]
-    getitem_12 = validate_outputs[3]
-    getitem_13 = validate_outputs[4]
-    getitem_14 = validate_outputs[5]
-    getitem_15 = validate_outputs[6]
-    view_backward0 = torch__dynamo_compiled_autograd_ops_ViewBackward0([getitem_15], [True], [3, 4])
-    getitem_16 = view_backward0[0]
-    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_17 = validate_outputs_1[0]
-    glu_backward0 = torch__dynamo_compiled_autograd_ops_GluBackward0([getitem_14], [True], -1, getitem_7)
-    getitem_18 = glu_backward0[0]
-    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_19 = validate_outputs_2[0]
-    add = torch.add(getitem_17, getitem_19)
-    log_sigmoid_backward0 = torch__dynamo_compiled_autograd_ops_LogSigmoidBackward0([getitem_13], [True], getitem_7, getitem_8)
-    getitem_20 = log_sigmoid_backward0[0]
-    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_21 = validate_outputs_3[0]
-    add_1 = torch.add(add, getitem_21)
-    softplus_backward0 = torch__dynamo_compiled_autograd_ops_SoftplusBackward0([getitem_12], [True], 2, getitem_7, 20)
-    getitem_22 = softplus_backward0[0]
-    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_23 = validate_outputs_4[0]
-    add_2 = torch.add(add_1, getitem_23)
-    hardswish_backward0 = torch__dynamo_compiled_autograd_ops_HardswishBackward0([getitem_11], [True], getitem_7)
-    getitem_24 = hardswish_backward0[0]
-    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_25 = validate_outputs_5[0]
-    add_3 = torch.add(add_2, getitem_25)
-    hardsigmoid_backward0 = torch__dynamo_compiled_autograd_ops_HardsigmoidBackward0([getitem_10], [True], getitem_7)
-    getitem_26 = hardsigmoid_backward0[0]
-    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_27 = validate_outputs_6[0]
-    add_4 = torch.add(add_3, getitem_27)
-    hardtanh_backward0 = torch__dynamo_compiled_autograd_ops_HardtanhBackward0([getitem_9], [True], 1.0, -1.0, getitem_7)
-    getitem_28 = hardtanh_backward0[0]
-    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_29 = validate_outputs_7[0]
-    add_5 = torch.add(add_4, getitem_29)
-    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
-    return [add_5]
-# case 1343
-def forward(self, inputs, sizes, scalars, hooks, packed_data):
-    getitem = inputs[0]
-    getitem_1 = inputs[1]
-    getitem_2 = inputs[2]
-    getitem_3 = inputs[3]
-    getitem_4 = inputs[4]
-    getitem_5 = inputs[5]
-    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5], [((None, None, device(type='cpu'), 6, 0, None), [12], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [12], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4, 1], False, 6)])
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5], [((None, None, device(type='cpu'), 6, 0, None), [2, 6], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [12], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [12], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6)])
     getitem_6 = validate_outputs[0]
     getitem_7 = validate_outputs[1]
     getitem_8 = validate_outputs[2]
     getitem_9 = validate_outputs[3]
     getitem_10 = validate_outputs[4]
     getitem_11 = validate_outputs[5]
-    unsqueeze_backward0 = torch__dynamo_compiled_autograd_ops_UnsqueezeBackward0([getitem_11], [True], -1)
-    getitem_12 = unsqueeze_backward0[0]
-    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_12], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    squeeze_backward2 = torch__dynamo_compiled_autograd_ops_SqueezeBackward2([getitem_11], [True], [0, 1], [1, 2, 4, 3])
+    getitem_12 = squeeze_backward2[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_12], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
     getitem_13 = validate_outputs_1[0]
-    squeeze_backward2 = torch__dynamo_compiled_autograd_ops_SqueezeBackward2([getitem_10], [True], [0, 1], [1, 2, 4, 3])
-    getitem_14 = squeeze_backward2[0]
+    squeeze_backward1 = torch__dynamo_compiled_autograd_ops_SqueezeBackward1([getitem_10], [True], 0, [1, 2, 4, 3])
+    getitem_14 = squeeze_backward1[0]
     validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
     getitem_15 = validate_outputs_2[0]
-    squeeze_backward1 = torch__dynamo_compiled_autograd_ops_SqueezeBackward1([getitem_9], [True], 0, [1, 2, 4, 3])
-    getitem_16 = squeeze_backward1[0]
+    add = torch.add(getitem_13, getitem_15)
+    squeeze_backward0 = torch__dynamo_compiled_autograd_ops_SqueezeBackward0([getitem_9], [True], [1, 2, 4, 3])
+    getitem_16 = squeeze_backward0[0]
     validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
     getitem_17 = validate_outputs_3[0]
-    add = torch.add(getitem_15, getitem_17)
-    squeeze_backward0 = torch__dynamo_compiled_autograd_ops_SqueezeBackward0([getitem_8], [True], [1, 2, 4, 3])
-    getitem_18 = squeeze_backward0[0]
-    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    add_1 = torch.add(add, getitem_17)
+    reshape_alias_backward0 = torch__dynamo_compiled_autograd_ops_ReshapeAliasBackward0([getitem_8], [True], [3, 4])
+    getitem_18 = reshape_alias_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
     getitem_19 = validate_outputs_4[0]
-    add_1 = torch.add(add, getitem_19)
-    reshape_alias_backward0 = torch__dynamo_compiled_autograd_ops_ReshapeAliasBackward0([getitem_7], [True], [3, 4])
-    getitem_20 = reshape_alias_backward0[0]
-    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    unsafe_view_backward0 = torch__dynamo_compiled_autograd_ops_UnsafeViewBackward0([getitem_7], [True], [4, 3])
+    getitem_20 = unsafe_view_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [4, 3], False, 6)])
     getitem_21 = validate_outputs_5[0]
-    add_2 = torch.add(getitem_13, getitem_21)
-    unsafe_view_backward0 = torch__dynamo_compiled_autograd_ops_UnsafeViewBackward0([getitem_6], [True], [4, 3])
-    getitem_22 = unsafe_view_backward0[0]
+    clone_backward0 = torch__dynamo_compiled_autograd_ops_CloneBackward0([getitem_21], [True])
+    getitem_22 = clone_backward0[0]
     validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [4, 3], False, 6)])
     getitem_23 = validate_outputs_6[0]
-    clone_backward0 = torch__dynamo_compiled_autograd_ops_CloneBackward0([getitem_23], [True])
-    getitem_24 = clone_backward0[0]
-    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [4, 3], False, 6)])
+    tbackward0 = torch__dynamo_compiled_autograd_ops_TBackward0([getitem_23], [True])
+    getitem_24 = tbackward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
     getitem_25 = validate_outputs_7[0]
-    tbackward0 = torch__dynamo_compiled_autograd_ops_TBackward0([getitem_25], [True])
-    getitem_26 = tbackward0[0]
+    add_2 = torch.add(getitem_19, getitem_25)
+    view_backward0 = torch__dynamo_compiled_autograd_ops_ViewBackward0([getitem_6], [True], [3, 4])
+    getitem_26 = view_backward0[0]
     validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
     getitem_27 = validate_outputs_8[0]
     add_3 = torch.add(add_2, getitem_27)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [add_3, add_1]
-# case 1344
+# case 1366
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5], [((None, None, device(type='cpu'), 6, 0, None), [3, 4, 1], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 3, 4, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 1, 4, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3, 8], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 2], False, 6)])
+    getitem_6 = validate_outputs[0]
+    getitem_7 = validate_outputs[1]
+    getitem_8 = validate_outputs[2]
+    getitem_9 = validate_outputs[3]
+    getitem_10 = validate_outputs[4]
+    getitem_11 = validate_outputs[5]
+    slice_backward0 = torch__dynamo_compiled_autograd_ops_SliceBackward0([getitem_11], [True], 1, 9223372036854775807, [3, 4], 1, 2)
+    getitem_12 = slice_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_12], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_13 = validate_outputs_1[0]
+    repeat_backward0 = torch__dynamo_compiled_autograd_ops_RepeatBackward0([getitem_10], [True], [2, 1, 2], [3, 4])
+    getitem_14 = repeat_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_15 = validate_outputs_2[0]
+    add = torch.add(getitem_13, getitem_15)
+    expand_backward0 = torch__dynamo_compiled_autograd_ops_ExpandBackward0([getitem_9], [True], [4])
+    getitem_16 = expand_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_17 = validate_outputs_3[0]
+    permute_backward0 = torch__dynamo_compiled_autograd_ops_PermuteBackward0([getitem_8], [True], [-1, 0, 2, 1])
+    getitem_18 = permute_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_19 = validate_outputs_4[0]
+    transpose_backward0 = torch__dynamo_compiled_autograd_ops_TransposeBackward0([getitem_7], [True], 1, -1)
+    getitem_20 = transpose_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_21 = validate_outputs_5[0]
+    add_1 = torch.add(getitem_19, getitem_21)
+    unsqueeze_backward0 = torch__dynamo_compiled_autograd_ops_UnsqueezeBackward0([getitem_6], [True], -1)
+    getitem_22 = unsqueeze_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_23 = validate_outputs_6[0]
+    add_2 = torch.add(add, getitem_23)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_2, getitem_17, add_1]
+# case 1367
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 8], False, 6)])
+    getitem_5 = validate_outputs[0]
+    getitem_6 = validate_outputs[1]
+    getitem_7 = validate_outputs[2]
+    getitem_8 = validate_outputs[3]
+    getitem_9 = validate_outputs[4]
+    cat_backward0 = torch__dynamo_compiled_autograd_ops_CatBackward0([getitem_9], [True], 2, -1, [6, 6], [[3, 4], [3, 4]])
+    getitem_10 = cat_backward0[0]
+    getitem_11 = cat_backward0[1]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_10, getitem_11], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_12 = validate_outputs_1[0]
+    getitem_13 = validate_outputs_1[1]
+    as_strided_backward0 = torch__dynamo_compiled_autograd_ops_AsStridedBackward0([getitem_8], [True], ([3, 4], [4, 1], 0), [2, 3], 2, [1, 1])
+    getitem_14 = as_strided_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_15 = validate_outputs_2[0]
+    add = torch.add(getitem_12, getitem_15)
+    unfold_backward0 = torch__dynamo_compiled_autograd_ops_UnfoldBackward0([getitem_7], [True], 1, [3, 4], 2, 1)
+    getitem_16 = unfold_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_17 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_17)
+    diagonal_backward0 = torch__dynamo_compiled_autograd_ops_DiagonalBackward0([getitem_6], [True], 0, 1, 1, [3, 4])
+    getitem_18 = diagonal_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_19 = validate_outputs_4[0]
+    add_2 = torch.add(add_1, getitem_19)
+    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_5], [True], 0, -1, [3, 4])
+    getitem_20 = select_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_21 = validate_outputs_5[0]
+    add_3 = torch.add(add_2, getitem_21)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_3, getitem_13]
+# case 1368
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6176,7 +6344,7 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem_4 = inputs[4]
     getitem_5 = inputs[5]
     getitem_6 = inputs[6]
-    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6], [((None, None, device(type='cpu'), 6, 0, None), [1, 3, 4, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 1, 4, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3, 8], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6)])
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6], [((None, None, device(type='cpu'), 6, 0, None), [3, 2, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 1], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
     getitem_7 = validate_outputs[0]
     getitem_8 = validate_outputs[1]
     getitem_9 = validate_outputs[2]
@@ -6184,140 +6352,40 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem_11 = validate_outputs[4]
     getitem_12 = validate_outputs[5]
     getitem_13 = validate_outputs[6]
-    diagonal_backward0 = torch__dynamo_compiled_autograd_ops_DiagonalBackward0([getitem_13], [True], 0, 1, 1, [3, 4])
-    getitem_14 = diagonal_backward0[0]
+    flip_backward0 = torch__dynamo_compiled_autograd_ops_FlipBackward0([getitem_13], [True], [0])
+    getitem_14 = flip_backward0[0]
     validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
     getitem_15 = validate_outputs_1[0]
-    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_12], [True], 0, -1, [3, 4])
-    getitem_16 = select_backward0[0]
+    unbind_backward0 = torch__dynamo_compiled_autograd_ops_UnbindBackward0([None, getitem_12, None], [True], 0)
+    getitem_16 = unbind_backward0[0]
     validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
     getitem_17 = validate_outputs_2[0]
     add = torch.add(getitem_15, getitem_17)
-    slice_backward0 = torch__dynamo_compiled_autograd_ops_SliceBackward0([getitem_11], [True], 1, 9223372036854775807, [3, 4], 1, 2)
-    getitem_18 = slice_backward0[0]
+    split_with_sizes_backward0 = torch__dynamo_compiled_autograd_ops_SplitWithSizesBackward0([getitem_10, getitem_11], [True], 1, (None, None, device(type='cpu'), 6, 0, None), [3, 4], [1, 3])
+    getitem_18 = split_with_sizes_backward0[0]
     validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
     getitem_19 = validate_outputs_3[0]
     add_1 = torch.add(add, getitem_19)
-    repeat_backward0 = torch__dynamo_compiled_autograd_ops_RepeatBackward0([getitem_10], [True], [2, 1, 2], [3, 4])
-    getitem_20 = repeat_backward0[0]
+    unsafe_split_backward0 = torch__dynamo_compiled_autograd_ops_UnsafeSplitBackward0([None, getitem_9], [True], 0, (None, None, device(type='cpu'), 6, 0, None), [3, 4], 2)
+    getitem_20 = unsafe_split_backward0[0]
     validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
     getitem_21 = validate_outputs_4[0]
     add_2 = torch.add(add_1, getitem_21)
-    expand_backward0 = torch__dynamo_compiled_autograd_ops_ExpandBackward0([getitem_9], [True], [4])
-    getitem_22 = expand_backward0[0]
-    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
-    getitem_23 = validate_outputs_5[0]
-    permute_backward0 = torch__dynamo_compiled_autograd_ops_PermuteBackward0([getitem_8], [True], [-1, 0, 2, 1])
-    getitem_24 = permute_backward0[0]
-    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
-    getitem_25 = validate_outputs_6[0]
-    transpose_backward0 = torch__dynamo_compiled_autograd_ops_TransposeBackward0([getitem_7], [True], 1, -1)
-    getitem_26 = transpose_backward0[0]
-    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
-    getitem_27 = validate_outputs_7[0]
-    add_3 = torch.add(getitem_25, getitem_27)
-    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
-    return [add_2, getitem_23, add_3]
-# case 1345
-def forward(self, inputs, sizes, scalars, hooks, packed_data):
-    getitem = inputs[0]
-    getitem_1 = inputs[1]
-    getitem_2 = inputs[2]
-    getitem_3 = inputs[3]
-    getitem_4 = inputs[4]
-    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4], [((None, None, device(type='cpu'), 6, 0, None), [3, 3, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 8], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 2, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6)])
-    getitem_5 = validate_outputs[0]
-    getitem_6 = validate_outputs[1]
-    getitem_7 = validate_outputs[2]
-    getitem_8 = validate_outputs[3]
-    getitem_9 = validate_outputs[4]
-    split_backward0 = torch__dynamo_compiled_autograd_ops_SplitBackward0([getitem_9, None], [True], 1, (None, None, device(type='cpu'), 6, 0, None), [3, 4], 3)
-    getitem_10 = split_backward0[0]
-    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_10], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_11 = validate_outputs_1[0]
-    stack_backward0 = torch__dynamo_compiled_autograd_ops_StackBackward0([getitem_8], [True], 2, 1, [6, 6])
-    getitem_12 = stack_backward0[0]
-    getitem_13 = stack_backward0[1]
-    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_12, getitem_13], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_14 = validate_outputs_2[0]
-    getitem_15 = validate_outputs_2[1]
-    add = torch.add(getitem_11, getitem_14)
-    cat_backward0 = torch__dynamo_compiled_autograd_ops_CatBackward0([getitem_7], [True], 2, -1, [6, 6], [[3, 4], [3, 4]])
-    getitem_16 = cat_backward0[0]
-    getitem_17 = cat_backward0[1]
-    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16, getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_18 = validate_outputs_3[0]
-    getitem_19 = validate_outputs_3[1]
-    add_1 = torch.add(add, getitem_18)
-    add_2 = torch.add(getitem_15, getitem_19)
-    as_strided_backward0 = torch__dynamo_compiled_autograd_ops_AsStridedBackward0([getitem_6], [True], ([3, 4], [4, 1], 0), [2, 3], 2, [1, 1])
-    getitem_20 = as_strided_backward0[0]
-    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_21 = validate_outputs_4[0]
-    add_3 = torch.add(add_1, getitem_21)
-    unfold_backward0 = torch__dynamo_compiled_autograd_ops_UnfoldBackward0([getitem_5], [True], 1, [3, 4], 2, 1)
-    getitem_22 = unfold_backward0[0]
+    split_backward0 = torch__dynamo_compiled_autograd_ops_SplitBackward0([getitem_8, None], [True], 1, (None, None, device(type='cpu'), 6, 0, None), [3, 4], 3)
+    getitem_22 = split_backward0[0]
     validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
     getitem_23 = validate_outputs_5[0]
-    add_4 = torch.add(add_3, getitem_23)
+    add_3 = torch.add(add_2, getitem_23)
+    stack_backward0 = torch__dynamo_compiled_autograd_ops_StackBackward0([getitem_7], [True], 2, 1, [6, 6])
+    getitem_24 = stack_backward0[0]
+    getitem_25 = stack_backward0[1]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24, getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_26 = validate_outputs_6[0]
+    getitem_27 = validate_outputs_6[1]
+    add_4 = torch.add(add_3, getitem_26)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
-    return [add_4, add_2]
-# case 1346
-def forward(self, inputs, sizes, scalars, hooks, packed_data):
-    getitem = inputs[0]
-    getitem_1 = inputs[1]
-    getitem_2 = inputs[2]
-    getitem_3 = inputs[3]
-    getitem_4 = inputs[4]
-    getitem_5 = inputs[5]
-    getitem_6 = inputs[6]
-    getitem_7 = inputs[7]
-    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6, getitem_7], [((None, None, device(type='cpu'), 6, 0, None), [1, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 1], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_8 = validate_outputs[0]
-    getitem_9 = validate_outputs[1]
-    getitem_10 = validate_outputs[2]
-    getitem_11 = validate_outputs[3]
-    getitem_12 = validate_outputs[4]
-    getitem_13 = validate_outputs[5]
-    getitem_14 = validate_outputs[6]
-    getitem_15 = validate_outputs[7]
-    triu_backward0 = torch__dynamo_compiled_autograd_ops_TriuBackward0([getitem_15], [True], 1)
-    getitem_16 = triu_backward0[0]
-    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_17 = validate_outputs_1[0]
-    tril_backward0 = torch__dynamo_compiled_autograd_ops_TrilBackward0([getitem_14], [True], 0)
-    getitem_18 = tril_backward0[0]
-    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_19 = validate_outputs_2[0]
-    add = torch.add(getitem_17, getitem_19)
-    roll_backward0 = torch__dynamo_compiled_autograd_ops_RollBackward0([getitem_13], [True], [0, 1], [1, 2])
-    getitem_20 = roll_backward0[0]
-    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_21 = validate_outputs_3[0]
-    add_1 = torch.add(add, getitem_21)
-    flip_backward0 = torch__dynamo_compiled_autograd_ops_FlipBackward0([getitem_12], [True], [0])
-    getitem_22 = flip_backward0[0]
-    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_23 = validate_outputs_4[0]
-    add_2 = torch.add(add_1, getitem_23)
-    unbind_backward0 = torch__dynamo_compiled_autograd_ops_UnbindBackward0([None, getitem_11, None], [True], 0)
-    getitem_24 = unbind_backward0[0]
-    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_25 = validate_outputs_5[0]
-    add_3 = torch.add(add_2, getitem_25)
-    split_with_sizes_backward0 = torch__dynamo_compiled_autograd_ops_SplitWithSizesBackward0([getitem_9, getitem_10], [True], 1, (None, None, device(type='cpu'), 6, 0, None), [3, 4], [1, 3])
-    getitem_26 = split_with_sizes_backward0[0]
-    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_27 = validate_outputs_6[0]
-    add_4 = torch.add(add_3, getitem_27)
-    unsafe_split_backward0 = torch__dynamo_compiled_autograd_ops_UnsafeSplitBackward0([None, getitem_8], [True], 0, (None, None, device(type='cpu'), 6, 0, None), [3, 4], 2)
-    getitem_28 = unsafe_split_backward0[0]
-    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_29 = validate_outputs_7[0]
-    add_5 = torch.add(add_4, getitem_29)
-    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
-    return [add_5]
-# case 1347
+    return [add_4, getitem_27]
+# case 1369
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6328,41 +6396,45 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem_6 = inputs[6]
     getitem_7 = inputs[7]
     getitem_8 = inputs[8]
-    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6)])
     getitem_9 = validate_outputs[0]
     getitem_10 = validate_outputs[1]
     getitem_11 = validate_outputs[2]
     getitem_12 = validate_outputs[3]
     getitem_13 = validate_outputs[4]
-    index_put_backward0 = torch__dynamo_compiled_autograd_ops_IndexPutBackward0([getitem_13], [True, True], False, [getitem_5], ([4], (None, None, device(type='cpu'), 6, 0, None)))
-    getitem_14 = index_put_backward0[0]
-    getitem_15 = index_put_backward0[1]
-    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14, getitem_15], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_14 = validate_outputs[5]
+    index_select_backward0 = torch__dynamo_compiled_autograd_ops_IndexSelectBackward0([getitem_14], [True], 1, getitem_6, [3, 4])
+    getitem_15 = index_select_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_15], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
     getitem_16 = validate_outputs_1[0]
-    getitem_17 = validate_outputs_1[1]
-    index_backward0 = torch__dynamo_compiled_autograd_ops_IndexBackward0([getitem_12], [True], [None, getitem_6], (None, None, device(type='cpu'), 6, 0, None), [3, 4])
-    getitem_18 = index_backward0[0]
-    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_19 = validate_outputs_2[0]
-    add = torch.add(getitem_16, getitem_19)
-    index_select_backward0 = torch__dynamo_compiled_autograd_ops_IndexSelectBackward0([getitem_11], [True], 1, getitem_7, [3, 4])
-    getitem_20 = index_select_backward0[0]
-    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_21 = validate_outputs_3[0]
-    add_1 = torch.add(add, getitem_21)
-    gather_backward0 = torch__dynamo_compiled_autograd_ops_GatherBackward0([getitem_10], [True], 1, getitem_6, getitem_8, False)
-    getitem_22 = gather_backward0[0]
-    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_23 = validate_outputs_4[0]
-    add_2 = torch.add(add_1, getitem_23)
-    constant_pad_nd_backward0 = torch__dynamo_compiled_autograd_ops_ConstantPadNdBackward0([getitem_9], [True], [1, -1])
-    getitem_24 = constant_pad_nd_backward0[0]
-    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_25 = validate_outputs_5[0]
-    add_3 = torch.add(add_2, getitem_25)
+    gather_backward0 = torch__dynamo_compiled_autograd_ops_GatherBackward0([getitem_13], [True], 1, getitem_7, getitem_8, False)
+    getitem_17 = gather_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_18 = validate_outputs_2[0]
+    add = torch.add(getitem_16, getitem_18)
+    constant_pad_nd_backward0 = torch__dynamo_compiled_autograd_ops_ConstantPadNdBackward0([getitem_12], [True], [1, -1])
+    getitem_19 = constant_pad_nd_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_19], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_20 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_20)
+    triu_backward0 = torch__dynamo_compiled_autograd_ops_TriuBackward0([getitem_11], [True], 1)
+    getitem_21 = triu_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_21], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_22 = validate_outputs_4[0]
+    add_2 = torch.add(add_1, getitem_22)
+    tril_backward0 = torch__dynamo_compiled_autograd_ops_TrilBackward0([getitem_10], [True], 0)
+    getitem_23 = tril_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_23], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_24 = validate_outputs_5[0]
+    add_3 = torch.add(add_2, getitem_24)
+    roll_backward0 = torch__dynamo_compiled_autograd_ops_RollBackward0([getitem_9], [True], [0, 1], [1, 2])
+    getitem_25 = roll_backward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_26 = validate_outputs_6[0]
+    add_4 = torch.add(add_3, getitem_26)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
-    return [add_3, getitem_17]
-# case 1348
+    return [add_4]
+# case 1370
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6375,66 +6447,52 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem_8 = inputs[8]
     getitem_9 = inputs[9]
     getitem_10 = inputs[10]
-    getitem_11 = inputs[11]
-    getitem_12 = inputs[12]
-    getitem_13 = inputs[13]
-    getitem_14 = inputs[14]
-    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6, getitem_7, getitem_8], [((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 2, 1, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
-    getitem_15 = validate_outputs[0]
-    getitem_16 = validate_outputs[1]
-    getitem_17 = validate_outputs[2]
-    getitem_18 = validate_outputs[3]
-    getitem_19 = validate_outputs[4]
-    getitem_20 = validate_outputs[5]
-    getitem_21 = validate_outputs[6]
-    getitem_22 = validate_outputs[7]
-    getitem_23 = validate_outputs[8]
-    max_backward0 = torch__dynamo_compiled_autograd_ops_MaxBackward0([getitem_23], [True], 0, False, [3, 4], getitem_9)
-    getitem_24 = max_backward0[0]
-    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_25 = validate_outputs_1[0]
-    min_backward1 = torch__dynamo_compiled_autograd_ops_MinBackward1([getitem_22], [True], getitem_10, getitem_11)
-    getitem_26 = min_backward1[0]
-    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_27 = validate_outputs_2[0]
-    add = torch.add(getitem_25, getitem_27)
-    max_backward1 = torch__dynamo_compiled_autograd_ops_MaxBackward1([getitem_21], [True], getitem_10, getitem_12)
-    getitem_28 = max_backward1[0]
-    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_29 = validate_outputs_3[0]
-    add_1 = torch.add(add, getitem_29)
-    amin_backward0 = torch__dynamo_compiled_autograd_ops_AminBackward0([getitem_20], [True], [], False, getitem_10, getitem_13)
-    getitem_30 = amin_backward0[0]
-    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_30], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_31 = validate_outputs_4[0]
-    add_2 = torch.add(add_1, getitem_31)
-    amax_backward0 = torch__dynamo_compiled_autograd_ops_AmaxBackward0([getitem_19], [True], [1], False, getitem_10, getitem_14)
-    getitem_32 = amax_backward0[0]
-    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_32], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_33 = validate_outputs_5[0]
-    add_3 = torch.add(add_2, getitem_33)
-    mean_backward1 = torch__dynamo_compiled_autograd_ops_MeanBackward1([getitem_18], [True], [2], True, 24, [1, 2, 4, 3])
-    getitem_34 = mean_backward1[0]
-    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_34], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
-    getitem_35 = validate_outputs_6[0]
-    mean_backward0 = torch__dynamo_compiled_autograd_ops_MeanBackward0([getitem_17], [True], 12, [3, 4])
-    getitem_36 = mean_backward0[0]
-    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_36], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_37 = validate_outputs_7[0]
-    add_4 = torch.add(add_3, getitem_37)
-    sum_backward1 = torch__dynamo_compiled_autograd_ops_SumBackward1([getitem_16], [True], [1, -1], False, [1, 2, 4, 3])
-    getitem_38 = sum_backward1[0]
-    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_38], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
-    getitem_39 = validate_outputs_8[0]
-    add_5 = torch.add(getitem_35, getitem_39)
-    sum_backward0 = torch__dynamo_compiled_autograd_ops_SumBackward0([getitem_15], [True], [3, 4])
-    getitem_40 = sum_backward0[0]
-    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_40], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_41 = validate_outputs_9[0]
-    add_6 = torch.add(add_4, getitem_41)
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6], [((None, None, device(type='cpu'), 6, 0, None), [3, 3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 2, 1, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6)])
+    getitem_11 = validate_outputs[0]
+    getitem_12 = validate_outputs[1]
+    getitem_13 = validate_outputs[2]
+    getitem_14 = validate_outputs[3]
+    getitem_15 = validate_outputs[4]
+    getitem_16 = validate_outputs[5]
+    getitem_17 = validate_outputs[6]
+    amax_backward0 = torch__dynamo_compiled_autograd_ops_AmaxBackward0([getitem_17], [True], [1], False, getitem_7, getitem_8)
+    getitem_18 = amax_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_19 = validate_outputs_1[0]
+    mean_backward1 = torch__dynamo_compiled_autograd_ops_MeanBackward1([getitem_16], [True], [2], True, 24, [1, 2, 4, 3])
+    getitem_20 = mean_backward1[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_21 = validate_outputs_2[0]
+    mean_backward0 = torch__dynamo_compiled_autograd_ops_MeanBackward0([getitem_15], [True], 12, [3, 4])
+    getitem_22 = mean_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_23 = validate_outputs_3[0]
+    add = torch.add(getitem_19, getitem_23)
+    sum_backward1 = torch__dynamo_compiled_autograd_ops_SumBackward1([getitem_14], [True], [1, -1], False, [1, 2, 4, 3])
+    getitem_24 = sum_backward1[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_25 = validate_outputs_4[0]
+    add_1 = torch.add(getitem_21, getitem_25)
+    sum_backward0 = torch__dynamo_compiled_autograd_ops_SumBackward0([getitem_13], [True], [3, 4])
+    getitem_26 = sum_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_27 = validate_outputs_5[0]
+    add_2 = torch.add(add, getitem_27)
+    index_put_backward0 = torch__dynamo_compiled_autograd_ops_IndexPutBackward0([getitem_12], [True, True], False, [getitem_9], ([4], (None, None, device(type='cpu'), 6, 0, None)))
+    getitem_28 = index_put_backward0[0]
+    getitem_29 = index_put_backward0[1]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28, getitem_29], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_30 = validate_outputs_6[0]
+    getitem_31 = validate_outputs_6[1]
+    add_3 = torch.add(add_2, getitem_30)
+    index_backward0 = torch__dynamo_compiled_autograd_ops_IndexBackward0([getitem_11], [True], [None, getitem_10], (None, None, device(type='cpu'), 6, 0, None), [3, 4])
+    getitem_32 = index_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_32], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_33 = validate_outputs_7[0]
+    add_4 = torch.add(add_3, getitem_33)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
-    return [add_6, add_5]
-# case 1349
+    return [add_4, getitem_31, add_1]
+# case 1371
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6452,57 +6510,58 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem_13 = inputs[13]
     getitem_14 = inputs[14]
     getitem_15 = inputs[15]
-    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6, getitem_7], [((None, None, device(type='cpu'), 6, 0, None), [3, 1], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 2], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6)])
-    getitem_16 = validate_outputs[0]
-    getitem_17 = validate_outputs[1]
-    getitem_18 = validate_outputs[2]
-    getitem_19 = validate_outputs[3]
-    getitem_20 = validate_outputs[4]
-    getitem_21 = validate_outputs[5]
-    getitem_22 = validate_outputs[6]
-    getitem_23 = validate_outputs[7]
-    linalg_vector_norm_backward0 = torch__dynamo_compiled_autograd_ops_LinalgVectorNormBackward0([getitem_23], [True], None, False, 3, getitem_8, getitem_9)
-    getitem_24 = linalg_vector_norm_backward0[0]
-    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_25 = validate_outputs_1[0]
-    linalg_vector_norm_backward0_1 = torch__dynamo_compiled_autograd_ops_LinalgVectorNormBackward0([getitem_22], [True], [1], False, 2, getitem_8, getitem_10)
-    getitem_26 = linalg_vector_norm_backward0_1[0]
-    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_27 = validate_outputs_2[0]
-    add = torch.add(getitem_25, getitem_27)
-    std_backward0 = torch__dynamo_compiled_autograd_ops_StdBackward0([getitem_21], [True], None, None, False, getitem_8, getitem_11)
-    getitem_28 = std_backward0[0]
-    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_29 = validate_outputs_3[0]
-    add_1 = torch.add(add, getitem_29)
-    var_backward0 = torch__dynamo_compiled_autograd_ops_VarBackward0([getitem_20], [True], 1, [1], False, getitem_8)
-    getitem_30 = var_backward0[0]
-    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_30], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_31 = validate_outputs_4[0]
-    add_2 = torch.add(add_1, getitem_31)
-    topk_backward0 = torch__dynamo_compiled_autograd_ops_TopkBackward0([getitem_19], [True], -1, [3, 4], getitem_12)
-    getitem_32 = topk_backward0[0]
-    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_32], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_33 = validate_outputs_5[0]
-    add_3 = torch.add(add_2, getitem_33)
-    sort_backward1 = torch__dynamo_compiled_autograd_ops_SortBackward1([getitem_18], [True], -1, [3, 4], getitem_13)
-    getitem_34 = sort_backward1[0]
-    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_34], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_35 = validate_outputs_6[0]
-    add_4 = torch.add(add_3, getitem_35)
-    sort_backward0 = torch__dynamo_compiled_autograd_ops_SortBackward0([getitem_17], [True], -1, [3, 4], getitem_14)
-    getitem_36 = sort_backward0[0]
-    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_36], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_37 = validate_outputs_7[0]
-    add_5 = torch.add(add_4, getitem_37)
-    min_backward0 = torch__dynamo_compiled_autograd_ops_MinBackward0([getitem_16], [True], 1, True, [3, 4], getitem_15)
-    getitem_38 = min_backward0[0]
-    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_38], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_39 = validate_outputs_8[0]
-    add_6 = torch.add(add_5, getitem_39)
+    getitem_16 = inputs[16]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6, getitem_7], [((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 1], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 2], False, 6)])
+    getitem_17 = validate_outputs[0]
+    getitem_18 = validate_outputs[1]
+    getitem_19 = validate_outputs[2]
+    getitem_20 = validate_outputs[3]
+    getitem_21 = validate_outputs[4]
+    getitem_22 = validate_outputs[5]
+    getitem_23 = validate_outputs[6]
+    getitem_24 = validate_outputs[7]
+    topk_backward0 = torch__dynamo_compiled_autograd_ops_TopkBackward0([getitem_24], [True], -1, [3, 4], getitem_8)
+    getitem_25 = topk_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_26 = validate_outputs_1[0]
+    sort_backward1 = torch__dynamo_compiled_autograd_ops_SortBackward1([getitem_23], [True], -1, [3, 4], getitem_9)
+    getitem_27 = sort_backward1[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_27], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_28 = validate_outputs_2[0]
+    add = torch.add(getitem_26, getitem_28)
+    sort_backward0 = torch__dynamo_compiled_autograd_ops_SortBackward0([getitem_22], [True], -1, [3, 4], getitem_10)
+    getitem_29 = sort_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_29], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_30 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_30)
+    min_backward0 = torch__dynamo_compiled_autograd_ops_MinBackward0([getitem_21], [True], 1, True, [3, 4], getitem_11)
+    getitem_31 = min_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_31], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_32 = validate_outputs_4[0]
+    add_2 = torch.add(add_1, getitem_32)
+    max_backward0 = torch__dynamo_compiled_autograd_ops_MaxBackward0([getitem_20], [True], 0, False, [3, 4], getitem_12)
+    getitem_33 = max_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_33], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_34 = validate_outputs_5[0]
+    add_3 = torch.add(add_2, getitem_34)
+    min_backward1 = torch__dynamo_compiled_autograd_ops_MinBackward1([getitem_19], [True], getitem_13, getitem_14)
+    getitem_35 = min_backward1[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_35], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_36 = validate_outputs_6[0]
+    add_4 = torch.add(add_3, getitem_36)
+    max_backward1 = torch__dynamo_compiled_autograd_ops_MaxBackward1([getitem_18], [True], getitem_13, getitem_15)
+    getitem_37 = max_backward1[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_37], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_38 = validate_outputs_7[0]
+    add_5 = torch.add(add_4, getitem_38)
+    amin_backward0 = torch__dynamo_compiled_autograd_ops_AminBackward0([getitem_17], [True], [], False, getitem_13, getitem_16)
+    getitem_39 = amin_backward0[0]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_39], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_40 = validate_outputs_8[0]
+    add_6 = torch.add(add_5, getitem_40)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [add_6]
-# case 1350
+# case 1372
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6519,86 +6578,78 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem_12 = inputs[12]
     getitem_13 = inputs[13]
     getitem_14 = inputs[14]
-    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6)])
-    getitem_15 = validate_outputs[0]
-    getitem_16 = validate_outputs[1]
-    getitem_17 = validate_outputs[2]
-    getitem_18 = validate_outputs[3]
-    getitem_19 = validate_outputs[4]
-    getitem_20 = validate_outputs[5]
-    getitem_21 = validate_outputs[6]
-    dot_backward0 = torch__dynamo_compiled_autograd_ops_DotBackward0([getitem_21], [True, True], getitem_7, getitem_7)
-    getitem_22 = dot_backward0[0]
-    getitem_23 = dot_backward0[1]
-    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_22, getitem_23], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
-    getitem_24 = validate_outputs_1[0]
-    getitem_25 = validate_outputs_1[1]
-    add = torch.add(getitem_24, getitem_25)
-    mv_backward0 = torch__dynamo_compiled_autograd_ops_MvBackward0([getitem_20], [True, True], getitem_8, getitem_7)
-    getitem_26 = mv_backward0[0]
-    getitem_27 = mv_backward0[1]
-    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26, getitem_27], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
-    getitem_28 = validate_outputs_2[0]
-    getitem_29 = validate_outputs_2[1]
-    add_1 = torch.add(add, getitem_29)
-    addmm_backward0 = torch__dynamo_compiled_autograd_ops_AddmmBackward0([getitem_19], [True, True, True], 3, 2, getitem_9, 0, [4, 3], [1, 4], getitem_10, 0, [3, 4], [4, 1])
-    getitem_30 = addmm_backward0[0]
-    getitem_31 = addmm_backward0[1]
-    getitem_32 = addmm_backward0[2]
-    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_30, getitem_31, getitem_32], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_33 = validate_outputs_3[0]
-    getitem_34 = validate_outputs_3[1]
-    getitem_35 = validate_outputs_3[2]
-    add_2 = torch.add(add_1, getitem_33)
-    tbackward0 = torch__dynamo_compiled_autograd_ops_TBackward0([getitem_34], [True])
-    getitem_36 = tbackward0[0]
-    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_36], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_37 = validate_outputs_4[0]
-    add_3 = torch.add(getitem_28, getitem_37)
-    bmm_backward0 = torch__dynamo_compiled_autograd_ops_BmmBackward0([getitem_18], [True, True], getitem_11, getitem_12)
-    getitem_38 = bmm_backward0[0]
-    getitem_39 = bmm_backward0[1]
-    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_38, getitem_39], [((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3, 4], False, 6)])
-    getitem_40 = validate_outputs_5[0]
-    getitem_41 = validate_outputs_5[1]
-    transpose_backward0 = torch__dynamo_compiled_autograd_ops_TransposeBackward0([getitem_41], [True], -2, -1)
-    getitem_42 = transpose_backward0[0]
-    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_42], [((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6)])
-    getitem_43 = validate_outputs_6[0]
-    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_43], [True], 0, 0, [1, 2, 4, 3])
-    getitem_44 = select_backward0[0]
-    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_44], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
-    getitem_45 = validate_outputs_7[0]
-    select_backward0_1 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_40], [True], 0, 0, [1, 2, 4, 3])
-    getitem_46 = select_backward0_1[0]
-    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_46], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
-    getitem_47 = validate_outputs_8[0]
-    add_4 = torch.add(getitem_45, getitem_47)
-    mm_backward0 = torch__dynamo_compiled_autograd_ops_MmBackward0([getitem_17], [True, True], getitem_13, 0, [4, 3], [1, 4], getitem_8, 0, [3, 4], [4, 1])
-    getitem_48 = mm_backward0[0]
-    getitem_49 = mm_backward0[1]
-    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_48, getitem_49], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4, 3], False, 6)])
-    getitem_50 = validate_outputs_9[0]
-    getitem_51 = validate_outputs_9[1]
-    add_5 = torch.add(add_3, getitem_50)
-    tbackward0_1 = torch__dynamo_compiled_autograd_ops_TBackward0([getitem_51], [True])
-    getitem_52 = tbackward0_1[0]
-    validate_outputs_10 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_52], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_53 = validate_outputs_10[0]
-    add_6 = torch.add(getitem_35, getitem_53)
-    cumsum_backward0 = torch__dynamo_compiled_autograd_ops_CumsumBackward0([getitem_16], [True], 1, 6)
-    getitem_54 = cumsum_backward0[0]
-    validate_outputs_11 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_54], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_55 = validate_outputs_11[0]
-    add_7 = torch.add(add_5, getitem_55)
-    logsumexp_backward0 = torch__dynamo_compiled_autograd_ops_LogsumexpBackward0([getitem_15], [True], [0], False, getitem_8, getitem_14)
-    getitem_56 = logsumexp_backward0[0]
-    validate_outputs_12 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_56], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_57 = validate_outputs_12[0]
-    add_8 = torch.add(add_7, getitem_57)
+    getitem_15 = inputs[15]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6, getitem_7], [((None, None, device(type='cpu'), 6, 0, None), [3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 4], False, 6)])
+    getitem_16 = validate_outputs[0]
+    getitem_17 = validate_outputs[1]
+    getitem_18 = validate_outputs[2]
+    getitem_19 = validate_outputs[3]
+    getitem_20 = validate_outputs[4]
+    getitem_21 = validate_outputs[5]
+    getitem_22 = validate_outputs[6]
+    getitem_23 = validate_outputs[7]
+    bmm_backward0 = torch__dynamo_compiled_autograd_ops_BmmBackward0([getitem_23], [True, True], getitem_8, getitem_9)
+    getitem_24 = bmm_backward0[0]
+    getitem_25 = bmm_backward0[1]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_24, getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3, 4], False, 6)])
+    getitem_26 = validate_outputs_1[0]
+    getitem_27 = validate_outputs_1[1]
+    transpose_backward0 = torch__dynamo_compiled_autograd_ops_TransposeBackward0([getitem_27], [True], -2, -1)
+    getitem_28 = transpose_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6)])
+    getitem_29 = validate_outputs_2[0]
+    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_29], [True], 0, 0, [1, 2, 4, 3])
+    getitem_30 = select_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_30], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_31 = validate_outputs_3[0]
+    select_backward0_1 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_26], [True], 0, 0, [1, 2, 4, 3])
+    getitem_32 = select_backward0_1[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_32], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_33 = validate_outputs_4[0]
+    add = torch.add(getitem_31, getitem_33)
+    mm_backward0 = torch__dynamo_compiled_autograd_ops_MmBackward0([getitem_22], [True, True], getitem_10, 0, [4, 3], [1, 4], getitem_11, 0, [3, 4], [4, 1])
+    getitem_34 = mm_backward0[0]
+    getitem_35 = mm_backward0[1]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_34, getitem_35], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4, 3], False, 6)])
+    getitem_36 = validate_outputs_5[0]
+    getitem_37 = validate_outputs_5[1]
+    tbackward0 = torch__dynamo_compiled_autograd_ops_TBackward0([getitem_37], [True])
+    getitem_38 = tbackward0[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_38], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_39 = validate_outputs_6[0]
+    cumsum_backward0 = torch__dynamo_compiled_autograd_ops_CumsumBackward0([getitem_21], [True], 1, 6)
+    getitem_40 = cumsum_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_40], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_41 = validate_outputs_7[0]
+    add_1 = torch.add(getitem_36, getitem_41)
+    logsumexp_backward0 = torch__dynamo_compiled_autograd_ops_LogsumexpBackward0([getitem_20], [True], [0], False, getitem_11, getitem_12)
+    getitem_42 = logsumexp_backward0[0]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_42], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_43 = validate_outputs_8[0]
+    add_2 = torch.add(add_1, getitem_43)
+    linalg_vector_norm_backward0 = torch__dynamo_compiled_autograd_ops_LinalgVectorNormBackward0([getitem_19], [True], None, False, 3, getitem_11, getitem_13)
+    getitem_44 = linalg_vector_norm_backward0[0]
+    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_44], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_45 = validate_outputs_9[0]
+    add_3 = torch.add(add_2, getitem_45)
+    linalg_vector_norm_backward0_1 = torch__dynamo_compiled_autograd_ops_LinalgVectorNormBackward0([getitem_18], [True], [1], False, 2, getitem_11, getitem_14)
+    getitem_46 = linalg_vector_norm_backward0_1[0]
+    validate_outputs_10 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_46], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_47 = validate_outputs_10[0]
+    add_4 = torch.add(add_3, getitem_47)
+    std_backward0 = torch__dynamo_compiled_autograd_ops_StdBackward0([getitem_17], [True], None, None, False, getitem_11, getitem_15)
+    getitem_48 = std_backward0[0]
+    validate_outputs_11 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_48], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_49 = validate_outputs_11[0]
+    add_5 = torch.add(add_4, getitem_49)
+    var_backward0 = torch__dynamo_compiled_autograd_ops_VarBackward0([getitem_16], [True], 1, [1], False, getitem_11)
+    getitem_50 = var_backward0[0]
+    validate_outputs_12 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_50], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_51 = validate_outputs_12[0]
+    add_6 = torch.add(add_5, getitem_51)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
-    return [add_8, add_6, add_2, add_4]
-# case 1351
+    return [add_6, getitem_39, add]
+# case 1373
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6612,54 +6663,106 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem_9 = inputs[9]
     getitem_10 = inputs[10]
     getitem_11 = inputs[11]
-    getitem_12 = inputs[12]
-    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3], [((None, None, device(type='cpu'), 6, 0, None), [2, 4, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6)])
-    getitem_13 = validate_outputs[0]
-    getitem_14 = validate_outputs[1]
-    getitem_15 = validate_outputs[2]
-    getitem_16 = validate_outputs[3]
-    nll_loss_backward0 = torch__dynamo_compiled_autograd_ops_NllLossBackward0([getitem_16], [True], -100, 1, getitem_4, getitem_5, getitem_6, getitem_7)
-    getitem_17 = nll_loss_backward0[0]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4], [((None, None, device(type='cpu'), 6, 0, None), [4, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_12 = validate_outputs[0]
+    getitem_13 = validate_outputs[1]
+    getitem_14 = validate_outputs[2]
+    getitem_15 = validate_outputs[3]
+    getitem_16 = validate_outputs[4]
+    softmax_backward0 = torch__dynamo_compiled_autograd_ops_SoftmaxBackward0([getitem_16], [True], 0, 6, getitem_5)
+    getitem_17 = softmax_backward0[0]
     validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
     getitem_18 = validate_outputs_1[0]
-    log_softmax_backward0 = torch__dynamo_compiled_autograd_ops_LogSoftmaxBackward0([getitem_18], [True], 1, 6, getitem_8)
-    getitem_19 = log_softmax_backward0[0]
-    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_19], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_20 = validate_outputs_2[0]
-    safe_softmax_backward0 = torch__dynamo_compiled_autograd_ops_SafeSoftmaxBackward0([getitem_15], [True], 1, 6, getitem_9)
-    getitem_21 = safe_softmax_backward0[0]
-    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_21], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_22 = validate_outputs_3[0]
-    add = torch.add(getitem_20, getitem_22)
-    softmax_backward0 = torch__dynamo_compiled_autograd_ops_SoftmaxBackward0([getitem_14], [True], 0, 6, getitem_10)
-    getitem_23 = softmax_backward0[0]
-    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_23], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_24 = validate_outputs_4[0]
-    add_1 = torch.add(add, getitem_24)
-    baddbmm_backward0 = torch__dynamo_compiled_autograd_ops_BaddbmmBackward0([getitem_13], [True, True, True], 1, getitem_11, getitem_12, 1)
-    getitem_25 = baddbmm_backward0[0]
-    getitem_26 = baddbmm_backward0[1]
-    getitem_27 = baddbmm_backward0[2]
-    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_25, getitem_26, getitem_27], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3, 4], False, 6)])
-    getitem_28 = validate_outputs_5[0]
-    getitem_29 = validate_outputs_5[1]
-    getitem_30 = validate_outputs_5[2]
-    transpose_backward0 = torch__dynamo_compiled_autograd_ops_TransposeBackward0([getitem_30], [True], -2, -1)
-    getitem_31 = transpose_backward0[0]
-    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_31], [((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6)])
-    getitem_32 = validate_outputs_6[0]
-    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_32], [True], 0, 0, [1, 2, 4, 3])
-    getitem_33 = select_backward0[0]
-    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_33], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
-    getitem_34 = validate_outputs_7[0]
-    select_backward0_1 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_29], [True], 0, 0, [1, 2, 4, 3])
-    getitem_35 = select_backward0_1[0]
-    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_35], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
-    getitem_36 = validate_outputs_8[0]
-    add_2 = torch.add(getitem_34, getitem_36)
+    baddbmm_backward0 = torch__dynamo_compiled_autograd_ops_BaddbmmBackward0([getitem_15], [True, True, True], 1, getitem_6, getitem_7, 1)
+    getitem_19 = baddbmm_backward0[0]
+    getitem_20 = baddbmm_backward0[1]
+    getitem_21 = baddbmm_backward0[2]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_19, getitem_20, getitem_21], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [2, 3, 4], False, 6)])
+    getitem_22 = validate_outputs_2[0]
+    getitem_23 = validate_outputs_2[1]
+    getitem_24 = validate_outputs_2[2]
+    transpose_backward0 = torch__dynamo_compiled_autograd_ops_TransposeBackward0([getitem_24], [True], -2, -1)
+    getitem_25 = transpose_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [2, 4, 3], False, 6)])
+    getitem_26 = validate_outputs_3[0]
+    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_26], [True], 0, 0, [1, 2, 4, 3])
+    getitem_27 = select_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_27], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_28 = validate_outputs_4[0]
+    select_backward0_1 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_23], [True], 0, 0, [1, 2, 4, 3])
+    getitem_29 = select_backward0_1[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_29], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_30 = validate_outputs_5[0]
+    add = torch.add(getitem_28, getitem_30)
+    dot_backward0 = torch__dynamo_compiled_autograd_ops_DotBackward0([getitem_14], [True, True], getitem_8, getitem_8)
+    getitem_31 = dot_backward0[0]
+    getitem_32 = dot_backward0[1]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_31, getitem_32], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_33 = validate_outputs_6[0]
+    getitem_34 = validate_outputs_6[1]
+    add_1 = torch.add(getitem_22, getitem_33)
+    add_2 = torch.add(add_1, getitem_34)
+    mv_backward0 = torch__dynamo_compiled_autograd_ops_MvBackward0([getitem_13], [True, True], getitem_9, getitem_8)
+    getitem_35 = mv_backward0[0]
+    getitem_36 = mv_backward0[1]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_35, getitem_36], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_37 = validate_outputs_7[0]
+    getitem_38 = validate_outputs_7[1]
+    add_3 = torch.add(getitem_18, getitem_37)
+    add_4 = torch.add(add_2, getitem_38)
+    addmm_backward0 = torch__dynamo_compiled_autograd_ops_AddmmBackward0([getitem_12], [True, True, True], 3, 2, getitem_10, 0, [4, 3], [1, 4], getitem_11, 0, [3, 4], [4, 1])
+    getitem_39 = addmm_backward0[0]
+    getitem_40 = addmm_backward0[1]
+    getitem_41 = addmm_backward0[2]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_39, getitem_40, getitem_41], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4, 3], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_42 = validate_outputs_8[0]
+    getitem_43 = validate_outputs_8[1]
+    getitem_44 = validate_outputs_8[2]
+    add_5 = torch.add(add_4, getitem_42)
+    tbackward0 = torch__dynamo_compiled_autograd_ops_TBackward0([getitem_43], [True])
+    getitem_45 = tbackward0[0]
+    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_45], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_46 = validate_outputs_9[0]
+    add_6 = torch.add(add_3, getitem_46)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
-    return [add_1, getitem_28, add_2]
-# case 1352
+    return [add_6, getitem_44, add_5, add]
+# case 1374
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_10 = validate_outputs[0]
+    getitem_11 = validate_outputs[1]
+    getitem_12 = validate_outputs[2]
+    native_dropout_backward0 = torch__dynamo_compiled_autograd_ops_NativeDropoutBackward0([getitem_12], [True], 0.5, True, getitem_3)
+    getitem_13 = native_dropout_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_13], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_14 = validate_outputs_1[0]
+    nll_loss_backward0 = torch__dynamo_compiled_autograd_ops_NllLossBackward0([getitem_11], [True], -100, 1, getitem_4, getitem_5, getitem_6, getitem_7)
+    getitem_15 = nll_loss_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_15], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_16 = validate_outputs_2[0]
+    log_softmax_backward0 = torch__dynamo_compiled_autograd_ops_LogSoftmaxBackward0([getitem_16], [True], 1, 6, getitem_8)
+    getitem_17 = log_softmax_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_18 = validate_outputs_3[0]
+    add = torch.add(getitem_14, getitem_18)
+    safe_softmax_backward0 = torch__dynamo_compiled_autograd_ops_SafeSoftmaxBackward0([getitem_10], [True], 1, 6, getitem_9)
+    getitem_19 = safe_softmax_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_19], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_20 = validate_outputs_4[0]
+    add_1 = torch.add(add, getitem_20)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_1, None]
+# case 1375
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6672,47 +6775,39 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem_8 = inputs[8]
     getitem_9 = inputs[9]
     getitem_10 = inputs[10]
-    getitem_11 = inputs[11]
-    getitem_12 = inputs[12]
-    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_13 = validate_outputs[0]
-    getitem_14 = validate_outputs[1]
-    getitem_15 = validate_outputs[2]
-    getitem_16 = validate_outputs[3]
-    native_group_norm_backward0 = torch__dynamo_compiled_autograd_ops_NativeGroupNormBackward0([getitem_16, None, None], [True, True, False], 4, 1, 3, 2, getitem_4, getitem_5, getitem_6, getitem_7)
-    getitem_17 = native_group_norm_backward0[0]
-    getitem_18 = native_group_norm_backward0[1]
-    getitem_19 = native_group_norm_backward0[2]
-    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_17, getitem_18, getitem_19], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), None])
-    getitem_20 = validate_outputs_1[0]
-    getitem_21 = validate_outputs_1[1]
-    native_layer_norm_backward0 = torch__dynamo_compiled_autograd_ops_NativeLayerNormBackward0([getitem_15], [True, True, True], getitem_8, getitem_4, [4], getitem_5, getitem_9, getitem_10)
-    getitem_23 = native_layer_norm_backward0[0]
-    getitem_24 = native_layer_norm_backward0[1]
-    getitem_25 = native_layer_norm_backward0[2]
-    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_23, getitem_24, getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
-    getitem_26 = validate_outputs_2[0]
-    getitem_27 = validate_outputs_2[1]
-    getitem_28 = validate_outputs_2[2]
-    add = torch.add(getitem_20, getitem_26)
-    add_1 = torch.add(getitem_21, getitem_27)
-    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_28], [True], 0, 0, [3, 4])
-    getitem_29 = select_backward0[0]
-    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_29], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_30 = validate_outputs_3[0]
-    embedding_backward0 = torch__dynamo_compiled_autograd_ops_EmbeddingBackward0([getitem_14], [True], getitem_11, 1, False, False, 3)
-    getitem_31 = embedding_backward0[0]
-    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_31], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_32 = validate_outputs_4[0]
-    add_2 = torch.add(add, getitem_32)
-    native_dropout_backward0 = torch__dynamo_compiled_autograd_ops_NativeDropoutBackward0([getitem_13], [True], 0.5, True, getitem_12)
-    getitem_33 = native_dropout_backward0[0]
-    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_33], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
-    getitem_34 = validate_outputs_5[0]
-    add_3 = torch.add(add_2, getitem_34)
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2], [((None, None, device(type='cpu'), 6, 0, None), [3, 3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_11 = validate_outputs[0]
+    getitem_12 = validate_outputs[1]
+    getitem_13 = validate_outputs[2]
+    native_group_norm_backward0 = torch__dynamo_compiled_autograd_ops_NativeGroupNormBackward0([getitem_13, None, None], [True, True, False], 4, 1, 3, 2, getitem_3, getitem_4, getitem_5, getitem_6)
+    getitem_14 = native_group_norm_backward0[0]
+    getitem_15 = native_group_norm_backward0[1]
+    getitem_16 = native_group_norm_backward0[2]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14, getitem_15, getitem_16], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), None])
+    getitem_17 = validate_outputs_1[0]
+    getitem_18 = validate_outputs_1[1]
+    native_layer_norm_backward0 = torch__dynamo_compiled_autograd_ops_NativeLayerNormBackward0([getitem_12], [True, True, True], getitem_7, getitem_3, [4], getitem_4, getitem_8, getitem_9)
+    getitem_20 = native_layer_norm_backward0[0]
+    getitem_21 = native_layer_norm_backward0[1]
+    getitem_22 = native_layer_norm_backward0[2]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_20, getitem_21, getitem_22], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_23 = validate_outputs_2[0]
+    getitem_24 = validate_outputs_2[1]
+    getitem_25 = validate_outputs_2[2]
+    add = torch.add(getitem_17, getitem_23)
+    add_1 = torch.add(getitem_18, getitem_24)
+    select_backward0 = torch__dynamo_compiled_autograd_ops_SelectBackward0([getitem_25], [True], 0, 0, [3, 4])
+    getitem_26 = select_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_26], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_27 = validate_outputs_3[0]
+    embedding_backward0 = torch__dynamo_compiled_autograd_ops_EmbeddingBackward0([getitem_11], [True], getitem_10, 1, False, False, 3)
+    getitem_28 = embedding_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_28], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_29 = validate_outputs_4[0]
+    add_2 = torch.add(add, getitem_29)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
-    return [add_3, getitem_30, add_1]
-# case 1353
+    return [add_2, getitem_27, add_1]
+# case 1376
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6767,7 +6862,7 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem_34 = validate_outputs_6[0]
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [getitem_30, getitem_34, add_2, add_1, getitem_23]
-# case 1354
+# case 1377
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6793,7 +6888,7 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     add_1 = torch.add(add, getitem_12)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [add_1]
-# case 1355
+# case 1378
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6846,7 +6941,7 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     add_3 = torch.add(add_2, getitem_34)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [add, add_1, add_3]
-# case 1356
+# case 1379
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6885,7 +6980,7 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     add = torch.add(getitem_19, getitem_24)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [add, getitem_25, getitem_21]
-# case 1357
+# case 1380
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
@@ -6938,3 +7033,213 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
     add_1 = torch.add(getitem_29, getitem_32)
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
     return [add_1, None]
+# case 1381
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    getitem_10 = inputs[10]
+    getitem_11 = inputs[11]
+    getitem_12 = inputs[12]
+    getitem_13 = inputs[13]
+    getitem_14 = inputs[14]
+    getitem_15 = inputs[15]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4, getitem_5, getitem_6, getitem_7, getitem_8], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_16 = validate_outputs[0]
+    getitem_17 = validate_outputs[1]
+    getitem_18 = validate_outputs[2]
+    getitem_19 = validate_outputs[3]
+    getitem_20 = validate_outputs[4]
+    getitem_21 = validate_outputs[5]
+    getitem_22 = validate_outputs[6]
+    getitem_23 = validate_outputs[7]
+    getitem_24 = validate_outputs[8]
+    round_backward0 = torch__dynamo_compiled_autograd_ops_RoundBackward0([getitem_24], [True])
+    getitem_25 = round_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_25], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_26 = validate_outputs_1[0]
+    ceil_backward0 = torch__dynamo_compiled_autograd_ops_CeilBackward0([getitem_23], [True])
+    getitem_27 = ceil_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_27], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_28 = validate_outputs_2[0]
+    add = torch.add(getitem_26, getitem_28)
+    floor_backward0 = torch__dynamo_compiled_autograd_ops_FloorBackward0([getitem_22], [True])
+    getitem_29 = floor_backward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_29], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_30 = validate_outputs_3[0]
+    add_1 = torch.add(add, getitem_30)
+    lerp_backward0 = torch__dynamo_compiled_autograd_ops_LerpBackward0([getitem_21], [True, True], 0.25)
+    getitem_31 = lerp_backward0[0]
+    getitem_32 = lerp_backward0[1]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_31, getitem_32], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_33 = validate_outputs_4[0]
+    getitem_34 = validate_outputs_4[1]
+    add_2 = torch.add(add_1, getitem_33)
+    acos_backward0 = torch__dynamo_compiled_autograd_ops_AcosBackward0([getitem_20], [True], getitem_9)
+    getitem_35 = acos_backward0[0]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_35], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_36 = validate_outputs_5[0]
+    div_backward0 = torch__dynamo_compiled_autograd_ops_DivBackward0([getitem_36], [True, False], getitem_10, None, 6)
+    getitem_37 = div_backward0[0]
+    getitem_38 = div_backward0[1]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_37, getitem_38], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), None])
+    getitem_39 = validate_outputs_6[0]
+    add_3 = torch.add(add_2, getitem_39)
+    asin_backward0 = torch__dynamo_compiled_autograd_ops_AsinBackward0([getitem_19], [True], getitem_11)
+    getitem_41 = asin_backward0[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_41], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_42 = validate_outputs_7[0]
+    div_backward0_1 = torch__dynamo_compiled_autograd_ops_DivBackward0([getitem_42], [True, False], getitem_12, None, 6)
+    getitem_43 = div_backward0_1[0]
+    getitem_44 = div_backward0_1[1]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_43, getitem_44], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), None])
+    getitem_45 = validate_outputs_8[0]
+    add_4 = torch.add(add_3, getitem_45)
+    atan_backward0 = torch__dynamo_compiled_autograd_ops_AtanBackward0([getitem_18], [True], getitem_13)
+    getitem_47 = atan_backward0[0]
+    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_47], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_48 = validate_outputs_9[0]
+    add_5 = torch.add(add_4, getitem_48)
+    exp2backward0 = torch__dynamo_compiled_autograd_ops_Exp2Backward0([getitem_17], [True], getitem_14)
+    getitem_49 = exp2backward0[0]
+    validate_outputs_10 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_49], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_50 = validate_outputs_10[0]
+    add_6 = torch.add(add_5, getitem_50)
+    log10backward0 = torch__dynamo_compiled_autograd_ops_Log10Backward0([getitem_16], [True], getitem_15)
+    getitem_51 = log10backward0[0]
+    validate_outputs_11 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_51], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_52 = validate_outputs_11[0]
+    abs_backward0 = torch__dynamo_compiled_autograd_ops_AbsBackward0([getitem_52], [True], getitem_13)
+    getitem_53 = abs_backward0[0]
+    validate_outputs_12 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_53], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_54 = validate_outputs_12[0]
+    add_7 = torch.add(add_6, getitem_54)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_7, getitem_34]
+# case 1382
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    getitem_8 = inputs[8]
+    getitem_9 = inputs[9]
+    getitem_10 = inputs[10]
+    getitem_11 = inputs[11]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3, getitem_4], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6)])
+    getitem_12 = validate_outputs[0]
+    getitem_13 = validate_outputs[1]
+    getitem_14 = validate_outputs[2]
+    getitem_15 = validate_outputs[3]
+    getitem_16 = validate_outputs[4]
+    prod_backward0 = torch__dynamo_compiled_autograd_ops_ProdBackward0([getitem_16], [True], getitem_5, getitem_6)
+    getitem_17 = prod_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_17], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_18 = validate_outputs_1[0]
+    mul_backward0 = torch__dynamo_compiled_autograd_ops_MulBackward0([getitem_18], [True, False], getitem_7, 11, None, 6)
+    getitem_19 = mul_backward0[0]
+    getitem_20 = mul_backward0[1]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_19, getitem_20], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), None])
+    getitem_21 = validate_outputs_2[0]
+    scatter_add_backward0 = torch__dynamo_compiled_autograd_ops_ScatterAddBackward0([getitem_15], [True, True], 1, getitem_8)
+    getitem_23 = scatter_add_backward0[0]
+    getitem_24 = scatter_add_backward0[1]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_23, getitem_24], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 3], False, 6)])
+    getitem_25 = validate_outputs_3[0]
+    getitem_26 = validate_outputs_3[1]
+    add = torch.add(getitem_21, getitem_25)
+    slice_backward0 = torch__dynamo_compiled_autograd_ops_SliceBackward0([getitem_26], [True], 1, 3, [3, 4], 0, 1)
+    getitem_27 = slice_backward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_27], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_28 = validate_outputs_4[0]
+    scatter_backward0 = torch__dynamo_compiled_autograd_ops_ScatterBackward0([getitem_14], [True, True], 0, getitem_9)
+    getitem_29 = scatter_backward0[0]
+    getitem_30 = scatter_backward0[1]
+    validate_outputs_5 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_29, getitem_30], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 3], False, 6)])
+    getitem_31 = validate_outputs_5[0]
+    getitem_32 = validate_outputs_5[1]
+    add_1 = torch.add(add, getitem_31)
+    slice_backward0_1 = torch__dynamo_compiled_autograd_ops_SliceBackward0([getitem_32], [True], 1, 3, [1, 4], 0, 1)
+    getitem_33 = slice_backward0_1[0]
+    validate_outputs_6 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_33], [((None, None, device(type='cpu'), 6, 0, None), [1, 4], False, 6)])
+    getitem_34 = validate_outputs_6[0]
+    slice_backward0_2 = torch__dynamo_compiled_autograd_ops_SliceBackward0([getitem_34], [True], 0, 1, [3, 4], 0, 1)
+    getitem_35 = slice_backward0_2[0]
+    validate_outputs_7 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_35], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_36 = validate_outputs_7[0]
+    add_2 = torch.add(getitem_28, getitem_36)
+    prelu_kernel_backward0 = torch__dynamo_compiled_autograd_ops_PreluKernelBackward0([getitem_13], [True, True], getitem_10, getitem_11)
+    getitem_37 = prelu_kernel_backward0[0]
+    getitem_38 = prelu_kernel_backward0[1]
+    validate_outputs_8 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_37, getitem_38], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 4], False, 6)])
+    getitem_39 = validate_outputs_8[0]
+    getitem_40 = validate_outputs_8[1]
+    add_3 = torch.add(add_1, getitem_39)
+    view_backward0 = torch__dynamo_compiled_autograd_ops_ViewBackward0([getitem_40], [True], [4])
+    getitem_41 = view_backward0[0]
+    validate_outputs_9 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_41], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_42 = validate_outputs_9[0]
+    sign_backward0 = torch__dynamo_compiled_autograd_ops_SignBackward0([getitem_12], [True])
+    getitem_43 = sign_backward0[0]
+    validate_outputs_10 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_43], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_44 = validate_outputs_10[0]
+    add_4 = torch.add(add_3, getitem_44)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add_4, add_2, getitem_42]
+# case 1383
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    getitem_6 = inputs[6]
+    getitem_7 = inputs[7]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1, getitem_2, getitem_3], [((None, None, device(type='cpu'), 6, 0, None), [3, 7], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [1, 2, 5, 6], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 7], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [], False, 6)])
+    getitem_8 = validate_outputs[0]
+    getitem_9 = validate_outputs[1]
+    getitem_10 = validate_outputs[2]
+    getitem_11 = validate_outputs[3]
+    prod_backward0 = torch__dynamo_compiled_autograd_ops_ProdBackward0([getitem_11], [True], getitem_4, getitem_5)
+    getitem_12 = prod_backward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_12], [((None, None, device(type='cpu'), 6, 0, None), [4], False, 6)])
+    getitem_13 = validate_outputs_1[0]
+    replication_pad1dbackward0 = torch__dynamo_compiled_autograd_ops_ReplicationPad1DBackward0([getitem_10], [True], [1, 2], getitem_6)
+    getitem_14 = replication_pad1dbackward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_15 = validate_outputs_2[0]
+    reflection_pad2dbackward0 = torch__dynamo_compiled_autograd_ops_ReflectionPad2DBackward0([getitem_9], [True], [1, 2, 0, 1], getitem_7)
+    getitem_16 = reflection_pad2dbackward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_16], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_17 = validate_outputs_3[0]
+    reflection_pad1dbackward0 = torch__dynamo_compiled_autograd_ops_ReflectionPad1DBackward0([getitem_8], [True], [1, 2], getitem_6)
+    getitem_18 = reflection_pad1dbackward0[0]
+    validate_outputs_4 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_18], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_19 = validate_outputs_4[0]
+    add = torch.add(getitem_15, getitem_19)
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [add, getitem_13, getitem_17]
+# case 1384
+def forward(self, inputs, sizes, scalars, hooks, packed_data):
+    getitem = inputs[0]
+    getitem_1 = inputs[1]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 5, 6], False, 6)])
+    getitem_2 = validate_outputs[0]
+    replication_pad2dbackward0 = torch__dynamo_compiled_autograd_ops_ReplicationPad2DBackward0([getitem_2], [True], [1, 2, 0, 1], getitem_1)
+    getitem_3 = replication_pad2dbackward0[0]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_3], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_4 = validate_outputs_1[0]
+    _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
+    return [getitem_4]

@@ -6,8 +6,9 @@ import random
 from typing import Any
 
 import torch
-from suite import REFUSALS, Suite, integers, normal
 from torch import Tensor
+
+from tools.torch.suite import REFUSALS, Suite, integers, normal
 
 aten = torch.ops.aten
 x = normal(2, 4, 3)
@@ -35,6 +36,7 @@ def norms(case: Suite) -> None:
     case("native_layer_norm", rows[:0], [4], gain, None, 1e-5)
     case("native_group_norm", x, gain, shift, 2, 4, 3, 2, 1e-5)
     case("native_group_norm", x, None, None, 2, 4, 3, 1, 0.1)
+    case("_weight_norm_interface", x, normal(2, 1, 1))
     case("_fused_rms_norm", rows, [4], gain, None)
     rstd = aten._fused_rms_norm(rows, [4], gain, 0.1)[1]
     case.script(

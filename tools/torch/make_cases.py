@@ -1,7 +1,7 @@
 """Writes the cases that hold each operator to PyTorch's values. It needs torch, numpy and safetensors.
 
-python tools/torch/make_cases.py                      rewrites the committed cases
-python tools/torch/make_cases.py --thorough FOLDER    writes many more; see docs/operators.md
+python -m tools.torch.make_cases                      rewrites the committed cases
+python -m tools.torch.make_cases --thorough FOLDER    writes many more; see docs/operators.md
 """
 
 import argparse
@@ -10,12 +10,12 @@ import sys
 import warnings
 from pathlib import Path
 
-import layer_cases as layers
-import pointwise_cases
-import python_cases
-import structure_cases as structure
 import torch
-from suite import Suite, operator_named
+
+from tools.torch import layer_cases as layers
+from tools.torch import pointwise_cases, python_cases
+from tools.torch import structure_cases as structure
+from tools.torch.suite import Suite, operator_named
 
 HERE = Path(__file__).parent
 GROUPS = [

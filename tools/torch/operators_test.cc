@@ -147,6 +147,7 @@ void spoil(Argument& argument, int earlier_nodes, std::mt19937& random) {
 // Gives the tensor another type, rank or size.
 void spoil(Signature& signature, TensorSpec& tensor, std::mt19937& random) {
   Dims shape = tensor.layout.shape;
+  for (int64_t& size : shape) size = std::min<int64_t>(size, 1000);
   if (random() % 2 == 0) shape.resize(random() % 6, 1);
   if (!shape.empty())
     shape[random() % shape.size()] = std::array<int64_t, 5>{0, 1, 2, 5, int64_t{1} << 32}[random() % 5];

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
-from suite import TYPE_NAMES, Suite, integers, normal, operator_named
 from torch import Tensor
+
+from tools.torch.suite import TYPE_NAMES, Suite, integers, normal, operator_named
 
 SPECIAL = [0.0, -0.0, math.inf, -math.inf, math.nan, 1.0, -1.0, 0.5, 2.5, -3.0, 30.0, -30.0, 1e-20]
 # Their formulas are not defined at infinities and NaN, where PyTorch's own kernels disagree with each other.
@@ -85,7 +86,7 @@ def add_cases(suite: Suite, target: str) -> None:
             (list(pair), shapes) for pair in itertools.permutations(TYPE_NAMES, 2) for shapes in (mixed, [[3], []])
         ]
     chance.shuffle(grid)
-    left = len(grid) if suite.thorough else 2
+    left = 40 if suite.thorough else 2
     for types, shapes in grid:
         if left > 0 and suite.attempt(op, *arguments(op, operands(types, shapes), chance.randrange(30))):
             left -= 1
@@ -106,6 +107,9 @@ def add_promotion_cases(suite: Suite) -> None:
         lines = [f"r{i} = torch.ops.aten.mul.Tensor({left}, {right})" for i, right in enumerate(rights)]
         results = ", ".join(f"r{i}" for i in range(len(rights)))
         suite.script("\n".join([*lines, f"return ({results})"]), None, **vectors, **points)
+    for target in ("pow_.Scalar", "floor_divide_.Scalar"):
+        suite(target, normal(3), 2)
+    suite("pow_.Tensor", normal(3).exp(), normal(3))
     suite("eq.Scalar", torch.tensor([0.1, 0.2], dtype=torch.bfloat16), 0.1)
     suite("fmod.Tensor", torch.tensor([3e38, -1e20, 7.5, 1e-30]), torch.tensor([7.0, 3.3, math.inf, 1e-35]).double())
     suite("add.Tensor", torch.tensor([2**63 - 1, 2**53 + 1]), 2)

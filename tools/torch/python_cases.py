@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
-from suite import Suite, integers, normal, packed
 from torch import Tensor
 from torch._dynamo import compiled_autograd
 from torch.nn import functional
 from torch.utils._pytree import tree_leaves
+
+from tools.torch.suite import Suite, integers, normal, packed
 
 aten = torch.ops.aten
 
@@ -48,6 +49,10 @@ EXPRESSIONS = """
     F.scaled_dot_product_attention(m, m * 2, m + 1, is_causal=True); F.mse_loss(a, b); F.smooth_l1_loss(a, b)
     F.huber_loss(a, b); F.nll_loss(m, mask.t()[None].long()); F.binary_cross_entropy(a.sigmoid(), mask.float())
     F.binary_cross_entropy_with_logits(a, mask.float(), pos_weight=v.detach().exp()); tripled_slice(a)
+    a.abs().log10(); a.exp2(); a.atan(); (a / 4).asin(); (a / 4).acos(); a.lerp(b, 0.25); a.floor(); a.ceil(); a.round()
+    a.sign(); F.prelu(a, v); a.scatter(0, index[:1], b[:1, :3]); a.scatter_add(1, index, b[:, :3]); (a * mask).prod()
+    F.pad(a, (1, 2), "reflect"); F.pad(m, (1, 2, 0, 1), "reflect"); F.pad(a, (1, 2), "replicate"); v.prod()
+    F.pad(m, (1, 2, 0, 1), "replicate")
 """
 
 

@@ -3,7 +3,8 @@
 import math
 
 import torch
-from suite import Suite, integers, normal
+
+from tools.torch.suite import Suite, integers, normal
 
 x = normal(2, 3, 4)
 strided = normal(4, 2, 3).permute(1, 2, 0)
@@ -78,6 +79,7 @@ def creation(case: Suite) -> None:
     ):
         lines = f"e = torch.ops.aten.{call}\nr = e.copy_(given)\ns = torch.ops.aten.sym_stride.int(e, 0)\nreturn (r, s)"
         case.script(lines, given=normal(3, 2).t())
+    case("_efficientzerotensor", [2])
     case("arange", 4)
     case("arange.start", 0.5, 3)
     case("arange.start_step", 7, -2, -3, dtype=torch.float16)
@@ -116,6 +118,7 @@ def movement(case: Suite) -> None:
     for offset in (0, -1, 2):
         case("tril", x, offset)
         case("triu", truths, offset)
+    case("tril_", x, -1)
     case("pixel_shuffle", normal(1, 8, 1, 2), 2)
     case("pixel_unshuffle", normal(2, 2, 4), 2)
     case("slice_scatter", matrix, normal(3, 2, seed=1), 1, 1, None, 2)
@@ -165,6 +168,13 @@ def indexing(case: Suite) -> None:
         case("embedding", matrix, integers(0, 3, 2, 3), *options)
     case("embedding", matrix, torch.tensor(2, dtype=torch.int32))
     case("embedding", matrix, integers(0, 3, 0))
+    case("masked_scatter", matrix, truths[0], source)
+    for mode in range(3):
+        op = "torch.ops.aten._embedding_bag"
+        lines = f"""f = {op}.default(table, ids, starts, False, {mode}, False, None, False, 1)
+            b = {op}_backward.default(table, ids, starts, f[1], f[2], f[3], 3, False, {mode}, False, None, 1)
+            return (f[0], b)"""
+        case.script(lines, table=matrix, ids=torch.tensor([2, 0, 1, 2, 2]), starts=torch.tensor([0, 3, 3]))
 
 
 def reductions(case: Suite) -> None:

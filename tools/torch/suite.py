@@ -76,7 +76,7 @@ class Widening(TorchDispatchMode):
 
 
 def rounded_once(function: Callable[..., Any], inputs: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    """Some of PyTorch's half kernels round at every step. Where its f32 result is near theirs, that one is taken."""
+    """Some of PyTorch's half kernels round at every step. Its f32 result replaces theirs where that is near or NaN."""
     results = evaluate(function, {name: restrided(value) for name, value in inputs.items()})
     if any(value.dtype in HALVES for value in inputs.values()):
         with Widening():
@@ -84,7 +84,7 @@ def rounded_once(function: Callable[..., Any], inputs: Mapping[str, Tensor]) -> 
         for key, wide in wide_results.items():
             if results[key].is_floating_point():
                 close = torch.isclose(wide.double(), results[key].double(), rtol=0.2, atol=0.2)
-                results[key] = torch.where(close, wide.to(results[key].dtype), results[key])
+                results[key] = torch.where(close | results[key].isnan(), wide.to(results[key].dtype), results[key])
     return results
 
 
