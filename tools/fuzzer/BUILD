@@ -252,6 +252,20 @@ sh_test(
     srcs = ["//tools:fuzz"],
     args = [
         "--seed=1",
-        "--count=5000",
+        "--count=8000",
+    ],
+)
+
+sh_test(
+    name = "saved_cases_test",
+    size = "small",
+    srcs = ["//tools:fuzz"],
+    args = [
+        "--replay",
+        "$(rootpaths //testdata/fuzz:graphs)",
+    ],
+    data = [
+        "//testdata/fuzz:graphs",
+        "//testdata/fuzz:inputs",
     ],
 )

@@ -86,7 +86,8 @@ class Runner {
     const double now = clock_.seconds();
     if (now >= next_line_) {
       out_ << std::lround(now) << " s: " << progress_->passed << " cases done, " << tally_.failures.size()
-           << " failures" << std::endl;
+           << " failures\n"
+           << std::flush;
       next_line_ = now + std::clamp(now / 2, 2.0, 60.0);
     }
     if (const std::pair<int64_t, int> step(progress_->number, progress_->trial); step != last_step_) {
@@ -148,7 +149,7 @@ class Runner {
     out_ << "\nFAILED: case " << failure.number << " of seed " << campaign_.seed << ", in '" << failure.trial
          << "': " << failure.verdict.message << '\n';
     if (index != Progress::kGenerating) show_and_save(failure, original);
-    out_ << std::endl;
+    out_ << '\n' << std::flush;
     tally_.failures.push_back(std::move(failure));
   }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <ostream>
 #include <set>
 
@@ -119,14 +118,6 @@ void Coverage::report(std::ostream& out, bool lists_all) const {
     for (const auto& [count, entry] : entries) out << "  " << count << "  " << entry << '\n';
   }
   out << "Finite share of floating-point results: " << std::lround(100 * finite_share()) << "%\n";
-}
-
-int64_t Coverage::lowest_count() const {
-  int64_t lowest = std::numeric_limits<int64_t>::max();
-  for (const auto& places : places_) {
-    for (const auto& [entry, place] : places) lowest = std::min(lowest, counts_.get()[place]);
-  }
-  return lowest;
 }
 
 double Coverage::finite_share() const {

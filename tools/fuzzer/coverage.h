@@ -28,8 +28,6 @@ class Coverage {
   // Each group's least reached entries, or all of them, and the share of finite results.
   void report(std::ostream& out, bool lists_all) const;
 
-  // Of the entry that the fewest cases reached.
-  [[nodiscard]] int64_t lowest_count() const;
   // The mean, over the floating-point results, of the share of their elements that are finite.
   [[nodiscard]] double finite_share() const;
 

@@ -70,7 +70,10 @@ std::optional<Dims> Scene::usual_shape(std::string_view family, std::string_view
   if (name == "key" || name == "value") return family == "attention" ? with_size(rank() - 2, other_size_) : Dims{};
   if (name == "attn_mask" || name == "attn_bias") return with_size(rank() - 1, other_size_);
   if (name == "tensors") return random_->pick({shape_, with_size(axis_, random_->between(0, 4))});
-  if (family != "products") return std::nullopt;
+  return family == "products" ? std::optional(factor_shape(name)) : std::nullopt;
+}
+
+Dims Scene::factor_shape(std::string_view name) {
   if (name == "vec" || name == "tensor") return Dims{size(-1)};
   if (name == "vec2") return Dims{other_size_};
   if (name == "weight") return Dims{other_size_, size(-1)};

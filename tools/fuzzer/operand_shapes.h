@@ -39,6 +39,7 @@ class Scene {
   [[nodiscard]] Dims with_size(int axis, int64_t size) const;
   [[nodiscard]] Dims without_axis(int axis) const;
   Dims filter();
+  Dims factor_shape(std::string_view name);
 
   Random* random_;
   Dims shape_;

@@ -83,7 +83,8 @@ Value factor(Draft& draft, DType dtype, const std::vector<Axis>& axes, Role abse
   if (random.percent(25)) {
     order = random.shuffled(order);
   } else if (random.percent(55)) {
-    std::ranges::stable_partition(order, [&](int64_t i) { return axes[i].role == kBatch || axes[i].role == kTerms; });
+    std::ranges::sort(order, {},
+                      [&](int64_t i) { return std::pair(axes[i].role == kRows || axes[i].role == kColumns, i); });
   }
   return permute(producer(draft, dtype, permuted(shape, order)), inverse_permutation(order));
 }
