@@ -1,5 +1,7 @@
 load("//tools:rules.bzl", "isograd_library", "isograd_test")
 
+package(default_visibility = ["//tools/emulate_avx512:__pkg__"])
+
 isograd_library(
     name = "random",
     hdrs = ["random.h"],
