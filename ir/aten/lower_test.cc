@@ -44,6 +44,8 @@ Lowered lower_lines(const std::vector<std::string>& lines, const Signature& sign
 std::map<std::string, Numbers> run(const Lowered& lowered) {
   std::vector<Numbers> inputs;
   std::vector<Numbers> outputs;
+  inputs.reserve(lowered.graph.inputs.size());
+  outputs.reserve(lowered.graph.outputs.size());
   for (const Input& input : lowered.graph.inputs) {
     inputs.push_back(positions({input.shape, {1}, 10 * std::ssize(inputs)}));
   }

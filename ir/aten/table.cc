@@ -6,20 +6,20 @@ namespace {
 template <typename T>
 struct Tag {};
 
-Object unpack(Tag<Object>, const Object& object, const Call&) { return object; }
-Tensor unpack(Tag<Tensor>, const Object& object, const Call&) { return object.tensor(); }
-Scalar unpack(Tag<Scalar>, const Object& object, const Call&) { return object.scalar(); }
-int64_t unpack(Tag<int64_t>, const Object& object, const Call&) { return object.integer(); }
-double unpack(Tag<double>, const Object& object, const Call&) { return object.scalar().real(); }
-bool unpack(Tag<bool>, const Object& object, const Call&) { return object.truth(); }
-DType unpack(Tag<DType>, const Object& object, const Call&) { return object.dtype(); }
+Object unpack(Tag<Object> /*type*/, const Object& object, const Call& /*call*/) { return object; }
+Tensor unpack(Tag<Tensor> /*type*/, const Object& object, const Call& /*call*/) { return object.tensor(); }
+Scalar unpack(Tag<Scalar> /*type*/, const Object& object, const Call& /*call*/) { return object.scalar(); }
+int64_t unpack(Tag<int64_t> /*type*/, const Object& object, const Call& /*call*/) { return object.integer(); }
+double unpack(Tag<double> /*type*/, const Object& object, const Call& /*call*/) { return object.scalar().real(); }
+bool unpack(Tag<bool> /*type*/, const Object& object, const Call& /*call*/) { return object.truth(); }
+DType unpack(Tag<DType> /*type*/, const Object& object, const Call& /*call*/) { return object.dtype(); }
 
-std::string unpack(Tag<std::string>, const Object& object, const Call&) {
+std::string unpack(Tag<std::string> /*type*/, const Object& object, const Call& /*call*/) {
   if (const auto* text = object.get_if<std::string>()) return *text;
   object.reject("a string");
 }
 
-Value unpack(Tag<Value>, const Object& object, const Call& call) {
+Value unpack(Tag<Value> /*type*/, const Object& object, const Call& call) {
   const DType first = call.rounds_operands ? call.common : call.computed;
   const std::optional<Scalar> number = object.number();
   return convert(number ? number->to_value(call.context.builder(), first) : object.tensor().value(first),
@@ -27,16 +27,16 @@ Value unpack(Tag<Value>, const Object& object, const Call& call) {
 }
 
 template <typename T>
-std::vector<T> unpack(Tag<std::vector<T>>, const Object& object, const Call& call);
+std::vector<T> unpack(Tag<std::vector<T>> /*type*/, const Object& object, const Call& call);
 
 template <typename T>
-std::optional<T> unpack(Tag<std::optional<T>>, const Object& object, const Call& call) {
+std::optional<T> unpack(Tag<std::optional<T>> /*type*/, const Object& object, const Call& call) {
   if (object.is_none()) return std::nullopt;
   return unpack(Tag<T>{}, object, call);
 }
 
 template <typename T>
-std::vector<T> unpack(Tag<std::vector<T>>, const Object& object, const Call& call) {
+std::vector<T> unpack(Tag<std::vector<T>> /*type*/, const Object& object, const Call& call) {
   std::vector<T> items;
   for (const Object& item : object.list()) items.push_back(unpack(Tag<T>{}, item, call));
   return items;

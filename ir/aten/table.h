@@ -51,7 +51,7 @@ struct Call {
 
   // Defined for the types listed above.
   template <typename T>
-  T get(size_t index) const;
+  [[nodiscard]] T get(size_t index) const;
 };
 
 struct Operator {

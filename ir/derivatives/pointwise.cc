@@ -33,6 +33,11 @@ Term power_by_exponent(const Term& grad, const Term& base, const Term& exponent,
   return grad * where(is_flat, 0, result * op("log", {base}));
 }
 
+Term xlogy_by_factor(const Backward& n) {
+  const Term is_flat = op("logical_and", {op("eq", {n["self"], 0}), op("le", {n["other"], 0})});
+  return where(is_flat, 0, op("xlogy", {n.grad(), n["other"]}));
+}
+
 // The type is the fourth of a tensor's options.
 Term converted(const Term& grad, const Term& options) {
   const std::vector<Term> fields = options.items();
@@ -82,6 +87,7 @@ std::vector<Derivative> arithmetic() {
       {"AsinBackward0", "self", {FORMULA(g * op("rsqrt", {1 - n["self"] * n["self"]}))}},
       {"AcosBackward0", "self", {FORMULA(g * -op("rsqrt", {1 - n["self"] * n["self"]}))}},
       {"LerpBackward0", "weight", {FORMULA(g * (1 - n["weight"].real())), FORMULA(g * n["weight"])}},
+      {"XlogyBackward0", "other self", {xlogy_by_factor, FORMULA(g * n["self"] / n["other"])}},
       {"SinBackward0", "self", {FORMULA(g * op("cos", {n["self"]}))}},
       {"CosBackward0", "self", {FORMULA(g * -op("sin", {n["self"]}))}},
       {"TanBackward0", "result", {FORMULA(g * (n["result"] * n["result"] + 1))}},

@@ -68,11 +68,7 @@ Backward::Backward(const Derivative& derivative, Operators& operators, const Arg
           " that isograd knows (", derivative.saved, ")");
 }
 
-Term Backward::mask() const {
-  std::vector<Term> flags;
-  for (const bool flag : needed_) flags.emplace_back(flag);
-  return flags;
-}
+Term Backward::mask() const { return std::vector<Term>(needed_.begin(), needed_.end()); }
 
 Term Backward::operator[](std::string_view name) const {
   return {&operators_, saved_.at(std::ranges::find(names_, name) - names_.begin())};

@@ -7235,11 +7235,26 @@ def forward(self, inputs, sizes, scalars, hooks, packed_data):
 def forward(self, inputs, sizes, scalars, hooks, packed_data):
     getitem = inputs[0]
     getitem_1 = inputs[1]
-    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 5, 6], False, 6)])
-    getitem_2 = validate_outputs[0]
-    replication_pad2dbackward0 = torch__dynamo_compiled_autograd_ops_ReplicationPad2DBackward0([getitem_2], [True], [1, 2, 0, 1], getitem_1)
-    getitem_3 = replication_pad2dbackward0[0]
-    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_3], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
-    getitem_4 = validate_outputs_1[0]
+    getitem_2 = inputs[2]
+    getitem_3 = inputs[3]
+    getitem_4 = inputs[4]
+    getitem_5 = inputs[5]
+    validate_outputs = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem, getitem_1], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 5, 6], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_6 = validate_outputs[0]
+    getitem_7 = validate_outputs[1]
+    xlogy_backward0 = torch__dynamo_compiled_autograd_ops_XlogyBackward0([getitem_7], [True, True], getitem_2, getitem_3)
+    getitem_8 = xlogy_backward0[0]
+    getitem_9 = xlogy_backward0[1]
+    validate_outputs_1 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_8, getitem_9], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6), ((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_10 = validate_outputs_1[0]
+    getitem_11 = validate_outputs_1[1]
+    exp_backward0 = torch__dynamo_compiled_autograd_ops_ExpBackward0([getitem_11], [True], getitem_4)
+    getitem_12 = exp_backward0[0]
+    validate_outputs_2 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_12], [((None, None, device(type='cpu'), 6, 0, None), [3, 4], False, 6)])
+    getitem_13 = validate_outputs_2[0]
+    replication_pad2dbackward0 = torch__dynamo_compiled_autograd_ops_ReplicationPad2DBackward0([getitem_6], [True], [1, 2, 0, 1], getitem_5)
+    getitem_14 = replication_pad2dbackward0[0]
+    validate_outputs_3 = torch__dynamo_compiled_autograd_ops_validate_outputs([getitem_14], [((None, None, device(type='cpu'), 6, 0, None), [1, 2, 4, 3], False, 6)])
+    getitem_15 = validate_outputs_3[0]
     _exec_final_callbacks_stub = torch__dynamo_external_utils__exec_final_callbacks_stub()
-    return [getitem_4]
+    return [getitem_10, getitem_13, getitem_15]
