@@ -99,11 +99,12 @@ Object Dispatcher::call(const std::string& target, const List& args, const Keywo
   if (found == known_.end()) found = known_.emplace(target, look_up(target)).first;
   const Resolution& resolution = found->second;
   if (resolution.function != nullptr) {
+    if (!kwargs.empty()) reject_opaque(args);
     require(kwargs.empty(), "it takes no keyword arguments");
     return resolution.function->call(args, context);
   }
   if (resolution.overloads.empty()) {
-    reject_opaque(args);
+    if (!target.starts_with("higher_order.")) reject_opaque(args);
     fail("unsupported operator ", target);
   }
   // The first overload that fits wins, but one that takes a number as a number beats one that takes it as a tensor.
