@@ -94,6 +94,7 @@ isograd_library(
 
 isograd_test(
     name = "fx_test",
+    size = "medium",
     srcs = [
         "document_test.cc",
         "parse_test.cc",

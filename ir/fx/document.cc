@@ -34,7 +34,7 @@ std::string clean(std::string_view text) {
   result.reserve(text.size() + 1);
   size_t line_start = 0;
   while (true) {
-    const auto is_special = [](char c) { return c == '\n' || c == '\r' || c == '\x1b' || c == '\xc2' || c == '\xef'; };
+    const auto is_special = [](char c) { return c == '\n' || c == '\r' || c == '\x1b' || c == '\xa0' || c == '\xbf'; };
     const size_t plain = std::ranges::find_if(text, is_special) - text.begin();
     result += text.substr(0, plain);
     text.remove_prefix(plain);
@@ -42,11 +42,10 @@ std::string clean(std::string_view text) {
     size_t length = 1;
     if (text[0] == '\x1b') {
       length = escape_length(text);
-    } else if (text.starts_with("\xef\xbb\xbf")) {  // A byte-order mark.
-      length = 3;
-    } else if (text.starts_with("\xc2\xa0")) {  // The no-break space that web pages indent with.
-      result += ' ';
-      length = 2;
+    } else if (text[0] == '\xbf' && result.ends_with("\xef\xbb")) {  // A byte-order mark.
+      result.resize(result.size() - 2);
+    } else if (text[0] == '\xa0' && result.ends_with('\xc2')) {  // The no-break space that web pages indent with.
+      result.back() = ' ';
     } else if (text[0] == '\r' && has_line_feeds) {
       // As on a terminal, what follows a progress bar's carriage return takes its place.
       length = std::min(text.find_first_not_of("\r \t"), text.size());
@@ -112,13 +111,13 @@ std::optional<std::string_view> after_prefix(std::string_view line, std::string_
   return line.substr(at);
 }
 
-// Where a function starts in the line. One that a comment quotes does not count.
+// Where a function starts in the line. One in a comment or a string does not count.
 size_t find_def(std::string_view line) {
   const size_t at = line.substr(0, kMaxPrefix).find(kDef);
   if (at == kNone) return kNone;
   const std::string_view before = line.substr(0, at);
-  return has(before, "# ") || trim(before).starts_with('#') || before.ends_with('\'') || before.ends_with('"') ? kNone
-                                                                                                               : at;
+  const bool is_quoted = has(before, "# ") || trim(before).starts_with('#') || before.find_first_of("'\"") != kNone;
+  return is_quoted ? kNone : at;
 }
 
 // Tells FX's output from a model's own source.

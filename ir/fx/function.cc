@@ -60,7 +60,7 @@ class FunctionParser {
         continue;
       }
       scope_.line = next.line;
-      scope_.origin = lexer_.comment().starts_with("No stacktrace found") ? "" : lexer_.comment();
+      scope_.origin = lexer_.comment().starts_with(kNoOrigin) ? "" : lexer_.comment();
       statement();
       if (!parser_.at_end_of_statement()) parser_.unexpected("the end of the statement");
     }

@@ -9,6 +9,9 @@
 
 namespace isograd::fx {
 
+// How FX's comment starts where the nodes below it have no origin.
+inline constexpr std::string_view kNoOrigin = "No stacktrace found";
+
 struct Line {
   std::string_view text;
   int number = 0;  // In the user's file, from 1.

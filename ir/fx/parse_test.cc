@@ -175,7 +175,8 @@ TEST(Parse, NamesTheLineAndCauseOfAnError) {
       {"z = " + repeated("f(", 1'000'000), "nests deeper than the limit of 64"},
       {repeated("x = [x]\n    ", 100), "nests deeper than the limit of 64"},
       {repeated("x = -x\n    ", kMaxCapturedNodes + 1), "more nodes than the limit"},
-      {"x = [" + repeated("x,", 5000) + "]\n    " + repeated("z = x\n    ", 5000), "more arguments than the limit"},
+      {"x = '" + std::string(1 << 20, 'a') + "'\n    " + repeated("z = x\n    ", 5000),
+       "more arguments than the limit"},
   };
   for (const auto& item : cases) {
     EXPECT_THAT([&] { parse_body(item.first); }, ThrowsMessage<Error>(HasSubstr(item.second)));

@@ -39,7 +39,8 @@ std::string literal(std::string_view text, char quote) {
 std::string comment(std::string_view origin) {
   std::string text(origin);
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
-  return fx::trim(text).empty() ? "No stacktrace found for following nodes" : std::string(fx::trim(text));
+  const std::string_view words = fx::trim(text);
+  return std::string(words.empty() || words.starts_with(fx::kNoOrigin) ? fx::kNoOrigin : words);
 }
 
 std::string real_text(double value) {
