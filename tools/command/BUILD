@@ -124,7 +124,10 @@ isograd_test(
     name = "samples_test",
     size = "medium",
     srcs = ["samples_test.cc"],
-    data = ["//testdata:samples"],
+    data = [
+        "//testdata:forms",
+        "//testdata:samples",
+    ],
     deps = [
         ":case",
         ":compare",
