@@ -91,3 +91,17 @@ isograd_test(
         ":limits",
     ],
 )
+
+isograd_test(
+    name = "graph_test",
+    srcs = [
+        "builder_test.cc",
+        "layout_test.cc",
+    ],
+    deps = [
+        ":builder",
+        ":error",
+        ":layout",
+        ":verify",
+    ],
+)

@@ -131,13 +131,17 @@ Value view(Value x, const Layout& window) {
   Node node = node_like(Op::kView, x, window.shape);
   node.window = window;
   verify_node(x.builder().graph(), node, x.id() + 1);
-  if (window.shape == x.node().shape && window.offset == 0 && window.is_contiguous()) return x;
-  if (x.node().op == Op::kView) {
-    if (const std::optional<Layout> both = compose(window, x.node().window)) {
-      return view(Value(&x.builder(), x.node().operands[0]), *both);
-    }
+  // A small window can compose through any number of views, which would take quadratic time over a long chain.
+  constexpr int kMostCompositions = 8;
+  for (int composed = 0;; ++composed) {
+    if (node.shape == x.node().shape && node.window.offset == 0 && node.window.is_contiguous()) return x;
+    const bool may_compose = x.node().op == Op::kView && composed < kMostCompositions;
+    const std::optional<Layout> both = may_compose ? compose(node.window, x.node().window) : std::nullopt;
+    if (!both) return x.builder().add(std::move(node));
+    node.window = *both;
+    node.operands[0] = x.node().operands[0];
+    x = Value(&x.builder(), node.operands[0]);
   }
-  return x.builder().add(std::move(node));
 }
 
 Value reshape(Value x, const Dims& shape) {
@@ -203,7 +207,8 @@ Value pad(Value x, const Dims& before, const Dims& after, Operand fill) {
   const Value filled = fill.to_value(x.builder(), x.dtype(), shape);
   if (x.count() == 0) return filled;
   Layout window{x.shape(), row_major_strides(shape)};
-  for (int axis = 0; axis < x.rank(); ++axis) window.offset += std::max<int64_t>(before[axis], 0) * window.strides[axis];
+  for (int axis = 0; axis < x.rank(); ++axis)
+    window.offset += std::max<int64_t>(before[axis], 0) * window.strides[axis];
   return update(filled, window, x);
 }
 

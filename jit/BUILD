@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "isograd_library")
+load("//tools:rules.bzl", "isograd_library", "isograd_test")
 
 isograd_library(
     name = "addressing",
@@ -127,7 +127,6 @@ isograd_library(
     deps = [
         ":compiler",
         ":nest",
-        ":strip",
         "//passes:plan",
     ],
 )
@@ -147,9 +146,9 @@ isograd_library(
         ":nest",
         ":pack",
         ":product_tiling",
-        ":row_reduction",
         ":strip",
         ":thread_pool",
+        "//ir:limits",
         "//ir/math:scalar",
         "//passes:plan",
     ],
@@ -163,6 +162,7 @@ isograd_library(
         ":lanes",
         "//ir:layout",
         "//ir/math:scalar",
+        "//passes:plan",
     ],
 )
 
@@ -189,4 +189,21 @@ isograd_library(
     srcs = ["working_memory.cc"],
     hdrs = ["working_memory.h"],
     deps = ["//ir:layout"],
+)
+
+isograd_test(
+    name = "jit_test",
+    size = "medium",
+    srcs = [
+        "jit_test.cc",
+        "thread_pool_test.cc",
+    ],
+    deps = [
+        ":jit",
+        ":thread_pool",
+        "//interpreter",
+        "//ir:builder",
+        "//ir:error",
+        "//ir/math:scalar",
+    ],
 )

@@ -43,7 +43,9 @@ static_assert(kFeatureNames.size() == static_cast<size_t>(Feature::kSharedCode) 
 
 std::span<const std::string_view> feature_names() { return kFeatureNames; }
 
-std::unique_ptr<Machine> Compiler::begin_function() const { return make_x86_machine(vector_bytes(isa_)); }
+std::unique_ptr<Machine> Compiler::begin_function() const { return make_x86_machine(vector_bytes()); }
+
+int Compiler::vector_count() const { return x86_vector_count(vector_bytes()); }
 
 Function Compiler::end_function(Machine& machine, std::string_view title) {
   if (listing_ != nullptr) *listing_ += cat("; ", title, "\n");

@@ -54,6 +54,8 @@ class Compiler {
   [[nodiscard]] std::unique_ptr<Machine> begin_function() const;
   Function end_function(Machine& machine, std::string_view title);
 
+  [[nodiscard]] int vector_bytes() const { return jit::vector_bytes(isa_); }
+  [[nodiscard]] int vector_count() const;
   [[nodiscard]] int threads() const { return threads_; }
   // How many tasks to make of work that takes about this long on one core.
   int64_t tasks_for(double cycles);
@@ -84,7 +86,10 @@ Word argument(Machine& machine, int64_t Arguments::* member) {
 struct Workspace {
   int threads = 1;
   Pointer shared = 0;
-  const Pointer* scratch = nullptr;  // One for each thread.
+  Pointer first_scratch = 0;
+  int64_t scratch_bytes = 0;
+
+  [[nodiscard]] Pointer scratch(int thread) const { return first_scratch + thread * scratch_bytes; }
 };
 
 // A compiled kernel: generated functions, and the loops that hand their work to threads.
@@ -96,6 +101,8 @@ class Routine {
   virtual ~Routine() = default;
 
   virtual void run(const Pointer* slots, const Workspace& workspace) const = 0;
+  // No more threads than this take part, and only those need scratch.
+  [[nodiscard]] virtual int64_t task_count() const = 0;
   // Multiples of a cache line.
   [[nodiscard]] virtual int64_t scratch_bytes() const = 0;
   [[nodiscard]] virtual int64_t shared_bytes() const { return 0; }

@@ -82,8 +82,7 @@ class JitExecutable final : public Executable {
   }
 
   [[nodiscard]] int64_t working_bytes() const override {
-    return checked_add(checked_add(arena_bytes_, shared_bytes_),
-                       checked_add(table_bytes(), checked_mul(scratch_bytes_, options_.threads)));
+    return checked_add(checked_add(arena_bytes_, shared_bytes_), checked_add(table_bytes(), scratch_bytes_));
   }
 
  private:
@@ -92,26 +91,27 @@ class JitExecutable final : public Executable {
     std::vector<Buffer> slots;
   };
 
+  [[nodiscard]] int64_t scratch_of_all_threads(const Routine& routine) const {
+    return checked_mul(routine.scratch_bytes(), std::min<int64_t>(options_.threads, routine.task_count()));
+  }
+
   const Routine* add(std::unique_ptr<Routine> routine) {
-    scratch_bytes_ = std::max(scratch_bytes_, routine->scratch_bytes());
+    scratch_bytes_ = std::max(scratch_bytes_, scratch_of_all_threads(*routine));
     shared_bytes_ = std::max(shared_bytes_, routine->shared_bytes());
     return routines_.emplace_back(std::move(routine)).get();
   }
 
-  // The checks' values, each thread's scratch, and the slots of one kernel.
-  [[nodiscard]] int64_t table_bytes() const {
-    return round_up(8 * (std::ssize(checks_) + options_.threads + most_slots_), kCacheLine);
-  }
+  // The checks' values, and the slots of one kernel.
+  [[nodiscard]] int64_t table_bytes() const { return round_up(8 * (std::ssize(checks_) + most_slots_), kCacheLine); }
 
   template <typename Allocate>
   void run_in(std::span<std::byte* const> inputs, std::span<std::byte* const> outputs, Allocate allocate) const {
     const FloatEnvironment environment;
     std::byte* const arena = allocate(arena_bytes_);
     auto* const verdicts = reinterpret_cast<int64_t*>(allocate(table_bytes()));
-    Pointer* const scratch = verdicts + checks_.size();
-    Pointer* const slots = scratch + options_.threads;
-    std::generate_n(scratch, options_.threads, [&] { return reinterpret_cast<Pointer>(allocate(scratch_bytes_)); });
-    const Workspace workspace{options_.threads, reinterpret_cast<Pointer>(allocate(shared_bytes_)), scratch};
+    Pointer* const slots = verdicts + checks_.size();
+    const auto shared = reinterpret_cast<Pointer>(allocate(shared_bytes_));
+    const Pointer scratch_end = reinterpret_cast<Pointer>(allocate(scratch_bytes_)) + scratch_bytes_;
 
     const auto start_of = [&](const Buffer& buffer) -> void* {
       switch (buffer.home) {
@@ -126,6 +126,9 @@ class JitExecutable final : public Executable {
       std::ranges::transform(call.slots, slots, [&](const Buffer& slot) {
         return reinterpret_cast<Pointer>(start_of(slot)) + slot.offset;
       });
+      // Scratch ends where its region does, so that in tests an overrun meets the guard page.
+      const Workspace workspace{options_.threads, shared, scratch_end - scratch_of_all_threads(*call.routine),
+                                call.routine->scratch_bytes()};
       call.routine->run(slots, workspace);
     }
     for (size_t i = 0; i < checks_.size(); ++i) enforce(checks_[i], verdicts[i]);

@@ -67,7 +67,7 @@ class MapRoutine final : public Routine {
 
   void run(const Pointer* slots, const Workspace& workspace) const override {
     parallel_for(workspace.threads, tasks_, [&](int64_t task, int thread) {
-      Box box(shape_, slots, workspace.scratch[thread]);
+      Box box(shape_, slots, workspace.scratch(thread));
       for (const auto& [axis, unit, pieces] : splits_) {
         const auto [begin, end] = piece_of(shape_[axis], unit, pieces, task % pieces);
         box.set_range(axis, begin, end);
@@ -82,6 +82,7 @@ class MapRoutine final : public Routine {
     });
   }
 
+  [[nodiscard]] int64_t task_count() const override { return tasks_; }
   [[nodiscard]] int64_t scratch_bytes() const override { return nest_.scratch_bytes(); }
 
  private:

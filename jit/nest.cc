@@ -14,6 +14,7 @@ namespace isograd::jit {
 namespace {
 
 constexpr int kMostUnrolledSteps = 4096;
+constexpr int64_t kPrefetchBytes = 512;
 
 std::vector<Word> load_slots(Machine& m, const Kernel& kernel) {
   const Word given = m.argument(Box::kSlots);
@@ -108,6 +109,7 @@ class NestEmitter {
     const Word end = m_.argument(Box::kRanges + 2 * last_ + 1);
     const auto emit_lanes = [&](int count) {
       addressing_.enter_last_axis(position_);
+      if (axis_step_ > 1 && phase == 0) prefetch_later_rows(count);
       emit_block(key, count);
       for (size_t i = 0; i < reductions.size(); ++i) {
         reductions[i].add(position_, count, step_, value(kernel_.steps[blocks_[key].reductions[i]].operands[0]));
@@ -125,6 +127,18 @@ class NestEmitter {
     }
     for (size_t i = 0; i < reductions.size(); ++i) {
       values_[blocks_[key].reductions[i]] = {reductions[i].finish(), kEveryBlock};
+    }
+  }
+
+  // The processor's own prefetching does not follow rows that are so far apart.
+  void prefetch_later_rows(int count) {
+    for (int id = 0; id < std::ssize(kernel_.accesses); ++id) {
+      const Access& access = kernel_.accesses[id];
+      if (access.slot == Access::kNoSlot || access.strides.back() != 1 || access.strides[kernel_.axis] == 0) continue;
+      const int64_t size = byte_size(access.dtype);
+      const int64_t rows = axis_step_ * ceil_div(kPrefetchBytes, kernel_.shape.back() * size);
+      const Address later = addressing_.address(id) + rows * access.strides[kernel_.axis] * size;
+      for (int64_t line = 0; line < count * size; line += kCacheLine) m_.prefetch(later + line);
     }
   }
 

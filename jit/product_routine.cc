@@ -4,6 +4,7 @@
 #include <optional>
 #include <tuple>
 
+#include "ir/limits.h"
 #include "jit/nest.h"
 #include "jit/pack.h"
 #include "jit/product_tiling.h"
@@ -21,6 +22,7 @@ constexpr int64_t kStripsPackedTogether = 8;
 struct Factor {
   Access access;
   Depth source;
+  std::unique_ptr<MemoryReservation> table_memory;
   Depth packed;
   Function pack = nullptr;
   int64_t panel_bytes = 0;
@@ -51,9 +53,12 @@ class ProductRoutine final : public Routine {
   }
 
   void run(const Pointer* slots, const Workspace& workspace) const override {
-    const int64_t tasks = tiling_.batches * tiling_.strip_blocks * tiling_.column_blocks;
-    parallel_for(tiling_.is_threaded ? workspace.threads : 1, tasks,
-                 [&](int64_t task, int thread) { Task(*this, slots, workspace.scratch[thread], task).run(); });
+    parallel_for(tiling_.is_threaded ? workspace.threads : 1, task_count(),
+                 [&](int64_t task, int thread) { Task(*this, slots, workspace.scratch(thread), task).run(); });
+  }
+
+  [[nodiscard]] int64_t task_count() const override {
+    return tiling_.batches * tiling_.strip_blocks * tiling_.column_blocks;
   }
 
   [[nodiscard]] int64_t scratch_bytes() const override {
@@ -169,6 +174,7 @@ class ProductRoutine final : public Routine {
     for (int64_t& stride : depth.strides) stride *= size_;
     if (depth.rank() > 1) {
       compiler.note(Feature::kDepthTable);
+      factor.table_memory = std::make_unique<MemoryReservation>(depth_ * 8, "the addresses of a product's terms");
       factor.source.table = positions(depth);
     } else if (depth.rank() == 1) {
       factor.source.stride = depth.strides[0];

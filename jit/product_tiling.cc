@@ -4,7 +4,6 @@
 #include <cstdlib>
 
 #include "jit/nest.h"
-#include "jit/strip.h"
 
 namespace isograd::jit {
 namespace {
@@ -33,10 +32,12 @@ int choose_tile_axis(const Kernel& kernel) {
 }
 
 // Each vector of a tile needs a register for every row and one to load into, and one more holds the broadcast.
-void choose_tile(const Kernel& kernel, const Machine& machine, ProductTiling& tiling) {
+void choose_tile(const Kernel& kernel, const Compiler& compiler, ProductTiling& tiling) {
   const int64_t rows = kernel.shape[tiling.tile_axis];
-  const int lanes = machine.vector_bytes() / byte_size(kernel.factors[0].dtype);
-  const auto rows_beside = [&](int vectors) { return std::min(kMostRows, (machine.vector_count() - 1) / vectors - 1); };
+  const int lanes = compiler.vector_bytes() / byte_size(kernel.factors[0].dtype);
+  const auto rows_beside = [&](int vectors) {
+    return std::min(kMostRows, (compiler.vector_count() - 1) / vectors - 1);
+  };
   int vectors = 1;
   while (vectors < kMostVectors && vectors * lanes < kernel.shape.back() &&
          rows_beside(2 * vectors) >= std::min<int64_t>(rows, kUsualRows)) {
@@ -46,7 +47,7 @@ void choose_tile(const Kernel& kernel, const Machine& machine, ProductTiling& ti
   tiling.tile_rows = static_cast<int>(ceil_div(rows, ceil_div(rows, rows_beside(vectors))));
 }
 
-void choose_blocks(const Kernel& kernel, Compiler& compiler, int vector_bytes, ProductTiling& tiling) {
+void choose_blocks(const Kernel& kernel, Compiler& compiler, ProductTiling& tiling) {
   const int64_t size = byte_size(kernel.factors[0].dtype);
   const int64_t depth = element_count(kernel.depth);
   const int64_t strips = element_count(tiling.strips);
@@ -62,7 +63,7 @@ void choose_blocks(const Kernel& kernel, Compiler& compiler, int vector_bytes, P
       depth <= kDotChunk ? 1 : ceil_div(strips, kLevelBytes / (block_columns() * tiling.tile_rows * size));
 
   const double vectors = static_cast<double>(element_count(kernel.shape) / kernel.shape.back()) *
-                         static_cast<double>(ceil_div(kernel.shape.back() * size, vector_bytes));
+                         static_cast<double>(ceil_div(kernel.shape.back() * size, compiler.vector_bytes()));
   const int64_t worthwhile = compiler.tasks_for(vectors * static_cast<double>(depth) / 2 + estimated_cycles(kernel));
   tiling.is_threaded = worthwhile > 1;
   // Each cut across the rows packs the columns once more, and each cut across the columns reads the rows once more.
@@ -109,10 +110,10 @@ Kernel as_rows_by_columns(Kernel kernel) {
   if (kernel.factors[1].strides[last] == 0) std::swap(kernel.factors[0], kernel.factors[1]);
   const bool has_columns = kernel.factors[0].strides[last] == 0;
   Dims order = identity_permutation(has_columns ? last : last + 1);
-  const auto rows =
-      std::ranges::stable_partition(order, [&](int64_t axis) { return kernel.factors[1].strides[axis] != 0; });
-  const auto batch_axes = static_cast<int>(rows.begin() - order.begin());
-  if (rows.empty()) order.push_back(-1);
+  const auto is_row = [&](int64_t axis) { return kernel.factors[1].strides[axis] == 0; };
+  std::ranges::stable_sort(order, {}, is_row);
+  const auto batch_axes = static_cast<int>(std::ranges::find_if(order, is_row) - order.begin());
+  if (batch_axes == rank_of(order)) order.push_back(-1);
   order.push_back(has_columns ? last : -1);
   kernel = with_axes(std::move(kernel), order);
   kernel.axis = batch_axes;
@@ -120,13 +121,12 @@ Kernel as_rows_by_columns(Kernel kernel) {
 }
 
 ProductTiling choose_tiling(const Kernel& kernel, Compiler& compiler) {
-  const std::unique_ptr<Machine> machine = compiler.begin_function();
   ProductTiling tiling{.tile_axis = choose_tile_axis(kernel)};
-  choose_tile(kernel, *machine, tiling);
+  choose_tile(kernel, compiler, tiling);
   tiling.batches = element_count(Dims(kernel.shape.begin(), kernel.shape.begin() + kernel.axis));
   tiling.strips.assign(kernel.shape.begin() + kernel.axis, kernel.shape.end() - 1);
   tiling.strips[tiling.tile_axis - kernel.axis] = ceil_div(kernel.shape[tiling.tile_axis], tiling.tile_rows);
-  choose_blocks(kernel, compiler, machine->vector_bytes(), tiling);
+  choose_blocks(kernel, compiler, tiling);
   choose_packing(kernel, tiling);
   return tiling;
 }

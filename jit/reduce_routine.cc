@@ -1,11 +1,11 @@
 // Reduces along an outer axis. Each of `sum`'s partial sums is a row of columns here, and takes every 32nd row of a
 // chunk. A task makes an aligned run of them one after another and joins them as it goes; the runs are joined last.
 #include <bit>
+#include <numeric>
 
 #include "ir/math/scalar.h"
 #include "jit/nest.h"
 #include "jit/routines.h"
-#include "jit/row_reduction.h"
 #include "jit/thread_pool.h"
 
 namespace isograd::jit {
@@ -33,7 +33,7 @@ class ReduceRoutine final : public Routine {
   }
 
   void run(const Pointer* slots, const Workspace& workspace) const override {
-    parallel_for(workspace.threads, outer_ * groups_ * blocks_, [&](int64_t task, int thread) {
+    parallel_for(workspace.threads, task_count(), [&](int64_t task, int thread) {
       Worker(*this, slots, workspace, thread, task % blocks_)
           .sum_group(task / blocks_ / groups_, task / blocks_ % groups_);
     });
@@ -47,6 +47,7 @@ class ReduceRoutine final : public Routine {
     return table_bytes() + accumulate_.scratch_bytes() +
            std::bit_width(static_cast<uint64_t>(group_)) * row_bytes(block_);
   }
+  [[nodiscard]] int64_t task_count() const override { return outer_ * groups_ * blocks_; }
   [[nodiscard]] int64_t shared_bytes() const override { return outer_ * groups_ * row_bytes(columns_); }
 
  private:
@@ -63,7 +64,7 @@ class ReduceRoutine final : public Routine {
         : r_(routine),
           slots_(slots),
           shared_(workspace.shared),
-          scratch_(workspace.scratch[thread]),
+          scratch_(workspace.scratch(thread)),
           begin_(block * r_.block_),
           end_(std::min(begin_ + r_.block_, r_.columns_)) {}
 
@@ -73,7 +74,8 @@ class ReduceRoutine final : public Routine {
       for (int64_t axis = r_.axis_ - 1, rest = outer; axis >= 0; rest /= r_.shape_[axis--]) {
         box.set_range(static_cast<int>(axis), rest % r_.shape_[axis], rest % r_.shape_[axis] + 1);
       }
-      if (r_.blocks_ > 1) box.set_range(r_.axis_ + 1, begin_, end_);
+      const int64_t inner = r_.columns_ / r_.shape_[r_.axis_ + 1];
+      box.set_range(r_.axis_ + 1, begin_ / inner, end_ / inner);
       const auto level = [&](int64_t depth) {
         if (depth == 0) return group_row(outer, group);
         const Pointer stack = scratch_ + r_.table_bytes() + r_.accumulate_.scratch_bytes();
@@ -149,7 +151,9 @@ class ReduceRoutine final : public Routine {
   void divide_work(const Kernel& kernel, Compiler& compiler) {
     const bool has_rows = kernel.has_row_reduction();
     if (has_rows) compiler.note(Feature::kRowsAndColumns);
-    block_ = has_rows || columns_ != shape_.back() ? columns_ : std::min(columns_, kWidestBlock);
+    // A block is a range of the first axis among the columns.
+    const int64_t unit = std::lcm(columns_ / shape_[axis_ + 1], kBoxAlignment);
+    block_ = has_rows ? columns_ : std::min(columns_, round_up(kWidestBlock, unit));
     blocks_ = ceil_div(columns_, block_);
     if (blocks_ > 1) compiler.note(Feature::kColumnBlocks);
     const int64_t wanted = ceil_div(compiler.tasks_for(estimated_cycles(kernel)), outer_ * blocks_);

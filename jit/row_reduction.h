@@ -2,11 +2,9 @@
 #pragma once
 
 #include "jit/lanes.h"
+#include "passes/plan.h"
 
 namespace isograd::jit {
-
-inline constexpr int kPartialSums = 32;
-inline constexpr int64_t kSumChunk = 1024;
 
 class RowReduction {
  public:

@@ -94,12 +94,13 @@ class SortRoutine final : public Routine {
         const auto start = [&, line = line](const Access& access) {
           return slots[access.slot] + (access.offset + position_of(line, lines_, access.strides)) * kWord;
         };
-        const std::array arguments = {start(accesses_[kKeys]), start(accesses_[kOrder]), workspace.scratch[thread]};
+        const std::array arguments = {start(accesses_[kKeys]), start(accesses_[kOrder]), workspace.scratch(thread)};
         function_(arguments.data());
       }
     });
   }
 
+  [[nodiscard]] int64_t task_count() const override { return tasks_; }
   [[nodiscard]] int64_t scratch_bytes() const override { return round_up(checked_mul(length_, 2 * kPair), kCacheLine); }
 
  private:

@@ -5,9 +5,6 @@
 
 namespace isograd::jit {
 
-// `dot` restarts its chain of fused multiply-adds after this many.
-inline constexpr int64_t kDotChunk = 256;
-
 // The factor that is constant along a row is broadcast; vectors run along the other. Distances are in bytes.
 struct StripFormat {
   DType dtype = DType::kF32;

@@ -1,14 +1,13 @@
 #include "jit/thread_pool.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <chrono>
-#include <condition_variable>
-#include <mutex>
-#include <system_error>
+#include <exception>
 #include <thread>
 
 #include "ir/math/float_environment.h"
@@ -57,9 +56,9 @@ class Pool {
     }
     job_ = &job;
     ++generation_;
-    if (sleepers_ > 0) {
-      const std::scoped_lock lock(mutex_);
-      wake_.notify_all();
+    for (int thread = 1; thread < job.threads; ++thread) {
+      Bed& bed = beds_[thread];
+      if (bed.is_taken && bed.is_taken.exchange(false)) sem_post(&bed.alarm);
     }
     work(job, 0);
     // All tasks are taken. A worker that comes later finds no job, so only those inside are waited for.
@@ -74,12 +73,19 @@ class Pool {
     std::atomic<int64_t> next;
   };
 
+  // Whoever clears `is_taken` either is the worker, or owes it the alarm.
+  struct Bed {
+    std::atomic<bool> is_taken = false;
+    sem_t alarm;
+  };
+
   void start_workers(int wanted) {
     try {
       for (; workers_ < std::min(wanted, most_workers_); ++workers_) {
+        sem_init(&beds_[workers_ + 1].alarm, 0, 0);
         std::thread([this, thread = workers_ + 1] { serve(thread); }).detach();
       }
-    } catch (const std::system_error&) {
+    } catch (const std::exception&) {
       // The threads that exist take over the shares of those that the system refused.
       most_workers_ = workers_;
     }
@@ -103,17 +109,18 @@ class Pool {
     for (uint64_t seen = 0;;) {
       const auto has_news = [&] { return generation_ != seen; };
       if (!was_wanted || !spin_until(has_news)) {
-        std::unique_lock lock(mutex_);
-        ++sleepers_;
-        wake_.wait(lock, has_news);
-        --sleepers_;
+        Bed& bed = beds_[thread];
+        bed.is_taken = true;
+        const bool stays_up = has_news() && bed.is_taken.exchange(false);
+        while (!stays_up && sem_wait(&bed.alarm) != 0) {
+          // Interrupted by a signal.
+        }
       }
       seen = generation_;
       ++inside_;
-      if (const Job* job = job_) {
-        was_wanted = thread < job->threads;
-        if (was_wanted) work(*job, thread);
-      }
+      const Job* job = job_;
+      was_wanted = job == nullptr || thread < job->threads;
+      if (job != nullptr && was_wanted) work(*job, thread);
       --inside_;
     }
   }
@@ -124,10 +131,8 @@ class Pool {
   alignas(64) std::atomic<uint64_t> generation_ = 0;
   std::atomic<const Job*> job_ = nullptr;
   alignas(64) std::atomic<int> inside_ = 0;
-  alignas(64) std::atomic<int> sleepers_ = 0;
-  std::mutex mutex_;
-  std::condition_variable wake_;
   std::array<Share, kMostThreads> shares_;
+  std::array<Bed, kMostThreads> beds_;
 };
 
 // Never destroyed, since its threads outlive main. A forked child has none of them, and starts a new pool.

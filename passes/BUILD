@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "isograd_library")
+load("//tools:rules.bzl", "isograd_library", "isograd_test")
 
 isograd_library(
     name = "body",
@@ -145,5 +145,22 @@ isograd_library(
     deps = [
         ":rewrite",
         "//ir:graph",
+    ],
+)
+
+isograd_test(
+    name = "passes_test",
+    srcs = [
+        "graph_passes_test.cc",
+        "pipeline_test.cc",
+        "schedule_test.cc",
+    ],
+    deps = [
+        ":graph_passes",
+        ":pipeline",
+        ":schedule",
+        "//ir:builder",
+        "//ir:verify",
+        "//ir/text",
     ],
 )

@@ -9,6 +9,14 @@
 namespace isograd {
 namespace {
 
+constexpr int64_t kSmallMatrix = 4096;
+constexpr int64_t kManyMatrices = 16;
+
+void move_to_end(Dims& order, int64_t axis) {
+  std::erase(order, axis);
+  order.push_back(axis);
+}
+
 // The innermost axis that is longer than 1, or -1.
 int64_t inner_axis(const Dims& order, const Dims& shape) {
   const auto inner = std::find_if(order.rbegin(), order.rend(), [&](int64_t axis) { return shape[axis] > 1; });
@@ -51,7 +59,7 @@ double product_cost(const Layout& along, const Layout& across, const Dims& order
   for (const int64_t axis : order) rows *= along.strides[axis] == 0 ? along.shape[axis] : 1;
   const auto real = [](int64_t value) { return static_cast<double>(value); };
   const double waste = real(round_up(columns, lanes)) / real(columns) * (columns <= lanes || rows < 4 ? 1.3 : 1.0);
-  const double packing = stride == 1 ? 0.1 : 0.6;
+  const double packing = stride == 1 ? 0 : 0.5;
   return waste / real(2 * lanes) + packing / real(std::min<int64_t>(rows, 256));
 }
 
@@ -71,8 +79,8 @@ Dims product_order(const Graph& graph, const Node& node, const Dims& wanted, con
     const bool is_natural = *axis == inner_axis(natural, node.shape);
     Dims order = natural;
     // Axes that vectors could run along belong together, so that they can merge.
-    if (!is_natural) std::ranges::stable_partition(order, [&](int64_t other) { return across.strides[other] != 0; });
-    std::ranges::stable_partition(order, [&](int64_t other) { return other != *axis; });
+    if (!is_natural) std::ranges::stable_sort(order, {}, [&](int64_t other) { return across.strides[other] == 0; });
+    move_to_end(order, *axis);
     const double cost = product_cost(along, across, order, target.vector_bytes / byte_size(node.dtype)) +
                         (is_natural ? 0 : transposing);
     if (cost < lowest) std::tie(lowest, best) = std::pair(cost, order);
@@ -124,9 +132,19 @@ class Arranger {
     return finish(order);
   }
 
+  // Summing columns costs the same few steps for every partial sum, however little it holds. Many small matrices are
+  // better summed as strided rows.
+  [[nodiscard]] bool has_many_small_columns(const Dims& order) const {
+    const Dims shape = permuted(operand(0).shape(), order);
+    const int64_t axis = inverse_permutation(order)[node_.axis];
+    const int64_t matrix = shape[axis] * row_major_strides(shape)[axis];
+    return shape[axis] > kPartialSums && matrix < kSmallMatrix && operand(0).count() / matrix >= kManyMatrices;
+  }
+
   Value arrange_reduction(Dims order) {
-    permute_operand(0, order);
     const int reduced = node_.axis;
+    if (has_many_small_columns(order)) move_to_end(order, reduced);
+    permute_operand(0, order);
     node_.axis = static_cast<int>(inverse_permutation(order)[reduced]);
     std::erase(order, reduced);
     for (int64_t& axis : order) axis -= axis > reduced ? 1 : 0;

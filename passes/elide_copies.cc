@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <tuple>
 
 namespace isograd {
 namespace {
@@ -19,19 +18,25 @@ bool is_plain_copy(const Plan& plan, const Kernel& kernel) {
          (kernel.shape[0] == 1 || (from.strides[0] == 1 && to.strides[0] == 1));
 }
 
-// Whether a map kernel could have `written` lie `shift` elements into `read`: it then touches each element only once.
+// Whether a map kernel could have `written` lie `shift` elements into `read`: each load then takes the very element
+// that is stored with it, or stays clear of the store.
 bool can_overwrite(const Kernel& kernel, BufferId read, BufferId written, int64_t shift) {
   if (kernel.kind != KernelKind::kMap) return false;
-  const Access* first = nullptr;
-  int64_t first_offset = 0;
-  for (const Access& access : kernel.accesses) {
-    const BufferId buffer = access.slot == Access::kNoSlot ? -1 : kernel.buffers[access.slot];
-    if (buffer != read && buffer != written) continue;
-    const int64_t offset = access.offset + (buffer == written ? shift : 0);
-    if (first == nullptr) std::tie(first, first_offset) = std::pair(&access, offset);
-    if (access.indexed_size != 0 || access.strides != first->strides || offset != first_offset) return false;
-  }
-  return true;
+  const auto accesses_to = [&](BufferId buffer) {
+    std::vector<const Access*> found;
+    for (const Access& access : kernel.accesses) {
+      if (access.slot != Access::kNoSlot && kernel.buffers[access.slot] == buffer) found.push_back(&access);
+    }
+    return found;
+  };
+  const std::vector<const Access*> stores = accesses_to(written);
+  if (stores.size() != 1 || stores[0]->indexed_size != 0) return false;
+  const Layout stored{kernel.shape, stores[0]->strides, stores[0]->offset + shift};
+  return std::ranges::all_of(accesses_to(read), [&](const Access* load) {
+    const Layout loaded{kernel.shape, load->strides, load->offset};
+    const bool is_clear = loaded.span().second <= stored.span().first || stored.span().second <= loaded.span().first;
+    return load->indexed_size == 0 && (loaded == stored || is_clear);
+  });
 }
 
 class Elider {

@@ -16,11 +16,43 @@ namespace {
 constexpr int kMostRecomputedOps = 3;
 constexpr size_t kMostRecomputations = 4;
 constexpr size_t kMostCandidates = 8;
+// Kernels that only share an operand gain little from each other once they are large.
+constexpr size_t kLargestSibling = 64;
 constexpr int kSearchBudget = 512;
 
 struct Use {
   StageId stage;
   int edge;
+};
+
+// The large buffers that other kernels make for this one. They all exist at once, so a long accumulation must not
+// become one kernel unless it is small.
+class Holdings {
+ public:
+  void add(NodeId node, int64_t elements) {
+    if (sizes_.try_emplace(node, elements).second) elements_ += static_cast<double>(elements);
+  }
+
+  void add(const Holdings& other) {
+    for (const auto& [node, elements] : other.sizes_) add(node, elements);
+  }
+
+  [[nodiscard]] bool is_full() const { return are_many(sizes_.size(), elements_); }
+
+  [[nodiscard]] bool has_room_for(const Holdings& other) const {
+    if (sizes_.empty()) return true;
+    Holdings added;
+    for (const auto& [node, elements] : other.sizes_) {
+      if (!sizes_.contains(node)) added.add(node, elements);
+    }
+    return added.sizes_.empty() || !are_many(sizes_.size() + added.sizes_.size(), elements_ + added.elements_);
+  }
+
+ private:
+  static bool are_many(size_t buffers, double elements) { return buffers >= 8 && elements > 1e6; }
+
+  std::unordered_map<NodeId, int64_t> sizes_;
+  double elements_ = 0;
 };
 
 // Numbered as the stage that it started from.
@@ -29,6 +61,7 @@ struct Cluster {
   StageId position = 0;  // No cluster has a lower one than a cluster that it depends on.
   std::vector<Use> incoming;
   bool follows_product = false;
+  Holdings holdings;
 };
 
 class Fuser {
@@ -62,6 +95,8 @@ class Fuser {
   [[nodiscard]] Op op_of(StageId id) const {
     return stages_[id].role == Stage::Role::kCompute ? graph_[stages_[id].node].op : Op::kUpdate;
   }
+
+  [[nodiscard]] bool can_sink(StageId id) const { return is_elementwise(op_of(id)) || op_of(id) == Op::kGather; }
 
   void record_uses(StageId id) {
     for (int edge = 0; edge < std::ssize(stages_[id].edges); ++edge) {
@@ -112,7 +147,7 @@ class Fuser {
     const Cluster& host = clusters_[cluster];
     const bool is_in_registers =
         std::ranges::all_of(uses, [&](Use use) { return edge_of(use).link == Edge::Link::kSameElement; });
-    if (!is_in_registers || std::ssize(host.group.members) >= target_.most_nodes_in_kernel ||
+    if (!is_in_registers || std::ssize(host.group.members) >= target_.most_nodes_in_kernel || host.holdings.is_full() ||
         (host.follows_product && follows_product(id))) {
       return std::nullopt;
     }
@@ -124,12 +159,19 @@ class Fuser {
     clusters_[cluster].group.space = std::move(space);
     clusters_[cluster].group.members.push_back(id);
     clusters_[cluster].follows_product |= follows_product(id);
+    for (const Edge& edge : stages_[id].edges) {
+      const NodeId operand = stages_[edge.producer].node;
+      const bool may_sink_too = edge.link == Edge::Link::kSameElement && can_sink(edge.producer);
+      if (!may_sink_too && graph_[operand].count() >= clusters_[cluster].group.space.count) {
+        clusters_[cluster].holdings.add(operand, graph_[operand].count());
+      }
+    }
   }
 
   void sink(StageId id) {
     const Space space = space_of(graph_, stages_[id]);
     std::map<int, std::vector<Use>> users;
-    if (is_elementwise(op_of(id)) || op_of(id) == Op::kGather) {
+    if (can_sink(id)) {
       for (const Use use : uses_[id]) users[cluster_of_[use.stage]].push_back(use);
     }
     const auto can_host = [&](const auto& user) { return space_with(user.first, id, space, user.second).has_value(); };
@@ -172,12 +214,17 @@ class Fuser {
   // Two kernels that stream through the same array can share the pass over it.
   void add_other_readers(int cluster, std::vector<StageId>& candidates) {
     const Group& group = clusters_[cluster].group;
-    if (group.space.kind > KernelKind::kReduce || group.space.stands_alone) return;
+    const auto can_share = [](const Group& any) {
+      return any.space.kind <= KernelKind::kReduce && !any.space.stands_alone && any.members.size() <= kLargestSibling;
+    };
+    if (!can_share(group)) return;
+    // Moving a map up would only make its buffer live longer, unless that is a result.
+    const bool may_move = group.space.kind != KernelKind::kMap || stages_[cluster].is_result;
     for (const StageId member : group.members) {
       for (const Read& read : stages_[member].reads) {
         if (!reads_all_of(read, group.space.count) || !is_whole(read.window, graph_[read.base].count())) continue;
         const int other = cluster_of_[std::exchange(last_reader_.try_emplace(read.base, member).first->second, member)];
-        if (other != cluster && clusters_[other].group.space.kind <= KernelKind::kReduce) candidates.push_back(other);
+        if (may_move && other != cluster && can_share(clusters_[other].group)) candidates.push_back(other);
       }
     }
   }
@@ -224,6 +271,7 @@ class Fuser {
     if (std::ssize(kept.group.members) + std::ssize(gone.group.members) > target_.most_nodes_in_kernel) return;
     std::optional<Space> space = merge(kept.group.space, gone.group.space);
     if (!space || space->kind > KernelKind::kProduct) return;
+    if (!kept.holdings.has_room_for(gone.holdings)) return;
     std::vector<int> detours;
     if (!can_follow(late, early, *space, detours)) return;
     if (kept.position == gone.position && !can_follow(early, late, *space, detours)) return;
@@ -231,6 +279,7 @@ class Fuser {
     for (const int detour : detours) clusters_[detour].position = kept.position;
     for (const StageId member : gone.group.members) cluster_of_[member] = early;
     kept.group.space = std::move(*space);
+    kept.holdings.add(gone.holdings);
     kept.group.members.insert(kept.group.members.end(), gone.group.members.begin(), gone.group.members.end());
     kept.incoming.insert(kept.incoming.end(), gone.incoming.begin(), gone.incoming.end());
     std::erase_if(kept.incoming, [&](Use use) { return producer_cluster(use) == early; });

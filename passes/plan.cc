@@ -45,6 +45,7 @@ void print_step(std::ostream& out, const Plan& plan, const Kernel& kernel, const
 void print_kernel(std::ostream& out, const Plan& plan, const Kernel& kernel) {
   out << name_of(kernel.kind) << " " << to_string(kernel.shape);
   if (kernel.axis >= 0) out << " along axis " << kernel.axis;
+  if (kernel.in_place) out << " in place";
   if (!kernel.sources.empty()) out << "  # " << source_names(plan, kernel);
   out << "\n";
   if (kernel.kind == KernelKind::kSort) {

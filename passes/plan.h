@@ -10,6 +10,11 @@
 
 namespace isograd {
 
+// The arithmetic's `sum` keeps this many partial sums for each chunk of its terms; `dot` keeps one.
+inline constexpr int kPartialSums = 32;
+inline constexpr int64_t kSumChunk = 1024;
+inline constexpr int64_t kDotChunk = 256;
+
 // What the planner needs to know of a back end.
 struct Target {
   int vector_bytes = 32;

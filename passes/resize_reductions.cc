@@ -8,15 +8,29 @@
 namespace isograd {
 namespace {
 
-// `sum` of up to this many terms gives each its own partial sum, so it is just their tree.
-constexpr int64_t kPartialSums = 32;
-constexpr int64_t kSumChunk = 1024;
 // Along the contiguous axis, written-out terms need strided loads, which pay only for the shortest rows.
 constexpr int64_t kShortRow = 8;
 constexpr int64_t kShortDot = 4;
 constexpr int64_t kLongRow = 32768;
 constexpr int64_t kRowsForThreads = 32;
 
+// Bounds the terms that are written out, so that a graph grows by no more than a constant factor.
+class Budget {
+ public:
+  explicit Budget(const Graph& graph) : terms_(kTermsForAnyGraph + graph.size()) {}
+
+  bool spend(int64_t terms) {
+    if (terms > terms_) return false;
+    terms_ -= terms;
+    return true;
+  }
+
+ private:
+  static constexpr int64_t kTermsForAnyGraph = 8192;
+  int64_t terms_;
+};
+
+// With no more terms than partial sums, `sum` is just their tree.
 Value write_out_reduction(const Node& node, Value x) {
   std::vector<Value> terms;
   for (int64_t i = 0; i < x.size(node.axis); ++i) terms.push_back(reshape(slice(x, node.axis, i, 1), node.shape));
@@ -46,11 +60,11 @@ Value split_row(const Node& node, Value x) {
   return reshape(reduce(node.combiner, totals, {1}), node.shape);
 }
 
-std::optional<Value> resize_reduction(const Node& node, Value x) {
+std::optional<Value> resize_reduction(const Node& node, Value x, Budget& budget) {
   const int64_t length = x.size(node.axis);
   if (x.count() == 0) return std::nullopt;
   const bool is_row = row_major_strides(x.shape())[node.axis] == 1;
-  if (length <= (is_row ? kShortRow : kPartialSums)) return write_out_reduction(node, x);
+  if (length <= (is_row ? kShortRow : kPartialSums) && budget.spend(length - 1)) return write_out_reduction(node, x);
   if (is_row && length >= kLongRow && node.count() < kRowsForThreads) return split_row(node, x);
   return std::nullopt;
 }
@@ -66,12 +80,13 @@ bool reuses_both_factors(const Graph& graph, const Node& node) {
   return true;
 }
 
-std::optional<Value> write_out_dot(Builder& builder, const Node& node) {
+std::optional<Value> write_out_dot(Builder& builder, const Node& node, Budget& budget) {
   const Value a(&builder, node.operands[0]);
   const Value b(&builder, node.operands[1]);
   if (a.count() == 0) return std::nullopt;
   const int64_t depth = a.count() / node.count();
-  if (depth > (reuses_both_factors(builder.graph(), node) ? kShortDot : kPartialSums)) return std::nullopt;
+  if (depth > (reuses_both_factors(builder.graph(), node) ? kShortDot : kPartialSums) || !budget.spend(depth - 1))
+    return std::nullopt;
   Layout term = Layout::row_major(a.shape());
   term.shape.resize(node.axis);
   term.strides.resize(node.axis);
@@ -83,10 +98,11 @@ std::optional<Value> write_out_dot(Builder& builder, const Node& node) {
 }  // namespace
 
 Graph resize_reductions(const Graph& graph, const Target& /*target*/) {
-  return rewrite(graph, [](Builder& builder, NodeId, Node node) {
+  Budget budget(graph);
+  return rewrite(graph, [&](Builder& builder, NodeId, Node node) {
     std::optional<Value> resized;
-    if (node.op == Op::kReduce) resized = resize_reduction(node, Value(&builder, node.operands[0]));
-    if (node.op == Op::kDot) resized = write_out_dot(builder, node);
+    if (node.op == Op::kReduce) resized = resize_reduction(node, Value(&builder, node.operands[0]), budget);
+    if (node.op == Op::kDot) resized = write_out_dot(builder, node, budget);
     return resized ? *resized : builder.add(std::move(node));
   });
 }

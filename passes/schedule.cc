@@ -44,19 +44,22 @@ class Scheduler {
     bool is_alive = false;
   };
 
-  void demand(int goal, bool frees_eagerly) {
+  void demand(int goal, bool saves_memory) {
     std::vector<std::pair<int, size_t>> path = {{goal, 0}};
     while (!path.empty()) {
       auto& [job, next] = path.back();
-      if (!is_done_[job] && next < jobs_[job].needs.size()) {
-        const int need = jobs_[job].needs[next++];
+      const std::vector<int>& needs = jobs_[job].needs;
+      if (!is_done_[job] && next < needs.size()) {
+        // The latest need tends to end the longest chain, beside which the others would only wait.
+        const int need = needs[saves_memory ? needs.size() - 1 - next : next];
+        ++next;
         path.emplace_back(need, 0);
         continue;
       }
       std::vector<int> affected;
       if (!is_done_[job]) run(job, affected);
       path.pop_back();
-      while (frees_eagerly && !affected.empty()) {
+      while (saves_memory && !affected.empty()) {
         const int other = affected.back();
         affected.pop_back();
         if (!is_done_[other] && waiting_[other] == 0 && pays_off(other)) run(other, affected);

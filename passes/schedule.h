@@ -7,7 +7,7 @@
 namespace isograd {
 
 struct Job {
-  std::vector<int> needs;    // Jobs that must come first.
+  std::vector<int> needs;    // Jobs that must come first, in ascending order.
   std::vector<int> buffers;  // Each is alive from the first of its jobs to the last.
 };
 

@@ -15,6 +15,10 @@ class StageMaker {
  public:
   explicit StageMaker(const Graph& graph) : graph_(graph), writer_(graph.size(), kNoStage) {
     result_.buffer_of.assign(graph.size(), kNoBuffer);
+    for (const Node& node : graph.nodes) {
+      if (node.operands.empty() || node.op == Op::kView) continue;
+      for (const SourceId source : node.sources) is_named_[source] = true;
+    }
   }
 
   Stages run() {
@@ -83,6 +87,8 @@ class StageMaker {
       writer_[id] = add_stage(std::move(join));
     } else if (node.op == Op::kUpdate || node.op == Op::kScatter) {
       const StageId base = add_put(Stage::Role::kPut, id, node.operands[0], buffer, place);
+      // Left unfused, this is a plain copy, which is usually elided.
+      for (Edge& edge : result_.stages[base].edges) edge.link = Edge::Link::kMemory;
       const StageId change = node.op == Op::kUpdate
                                  ? add_put(Stage::Role::kPut, id, node.operands[1], buffer, node.window)
                                  : add_compute(id);
@@ -100,7 +106,7 @@ class StageMaker {
     stage.is_result = result_.buffers[stage.buffer].home != Buffer::Home::kArena;
     for (const NodeId operand : node.operands) {
       stage.reads.push_back(read_of(operand, node.op == Op::kDot || node.op == Op::kArgsort));
-      add_names_of_view(stage, operand);
+      add_names_of_operand(stage, operand);
     }
     if (node.op == Op::kGather) {
       stage.reads[0] = indexed(read_of(node.operands[0], true), node.shape, node.axis);
@@ -129,17 +135,26 @@ class StageMaker {
     stage.reads = {std::move(read)};
     stage.place = permuted(place, order);
     // A constant stands for every equal one in the graph, so its names say nothing about this stage.
-    if (graph_[owner].op != Op::kConstant) stage.sources = graph_[owner].sources;
-    add_names_of_view(stage, value);
+    const std::vector<SourceId>& names = graph_[owner].sources;
+    if (graph_[owner].op != Op::kConstant && !names.empty()) {
+      // Only a node's first stage takes all its names, which keeps their total linear.
+      stage.sources.assign(names.begin(), has_put_[owner] ? names.begin() + 1 : names.end());
+      has_put_[owner] = true;
+    }
+    add_names_of_operand(stage, value);
     return add_stage(std::move(stage));
   }
 
-  // Each view's names go to its first reader alone, which keeps their total linear.
-  void add_names_of_view(Stage& stage, NodeId operand) {
-    const Node& node = graph_[operand];
-    if (node.op != Op::kView || is_named_[operand]) return;
-    is_named_[operand] = true;
-    stage.sources.insert(stage.sources.end(), node.sources.begin(), node.sources.end());
+  // A captured node that computes nothing, such as an input or a view, is named once, where it is first read.
+  void add_names_of_operand(Stage& stage, NodeId operand) {
+    for (const NodeId id : {look_through_view(graph_, operand).base, operand}) {
+      if (is_read_[id]) continue;
+      is_read_[id] = true;
+      for (const SourceId source : graph_[id].sources) {
+        if (!is_named_[source]) stage.sources.push_back(source);
+        is_named_[source] = true;
+      }
+    }
   }
 
   [[nodiscard]] Edge link(const Read& read) const {
@@ -168,7 +183,9 @@ class StageMaker {
   const Graph& graph_;
   Stages result_;
   std::vector<StageId> writer_;  // By node: the stage that completes it.
-  std::vector<bool> is_named_ = std::vector<bool>(graph_.size());
+  std::vector<bool> has_put_ = std::vector<bool>(graph_.size());
+  std::vector<bool> is_read_ = std::vector<bool>(graph_.size());
+  std::vector<bool> is_named_ = std::vector<bool>(graph_.sources.size());
   std::vector<std::pair<NodeId, BufferId>> copied_results_;
 };
 

@@ -9,6 +9,7 @@ namespace isograd::jit {
 
 // 32 bytes need AVX2, FMA and F16C; 64 need AVX-512 F, BW, DQ and VL.
 std::unique_ptr<Machine> make_x86_machine(int vector_bytes);
+constexpr int x86_vector_count(int vector_bytes) { return vector_bytes == 64 ? 32 : 16; }
 bool host_runs_x86(int vector_bytes);
 
 }  // namespace isograd::jit

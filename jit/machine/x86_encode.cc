@@ -17,6 +17,7 @@ namespace ax = asmjit::x86;
 // rax and rdx are kept for division and the entry, and k0 cannot mask.
 constexpr uint32_t kUsableWords = 0xffff & ~(1U << ax::Gp::kIdAx | 1U << ax::Gp::kIdDx | 1U << ax::Gp::kIdSp);
 constexpr uint32_t kUsableMasks = 0xfe;
+constexpr int32_t kPage = 4096;
 constexpr std::array kCalleeSaved = {ax::rbx, ax::rbp, ax::r12, ax::r13, ax::r14, ax::r15};
 
 class Encoder : asmjit::ErrorHandler {
@@ -37,6 +38,9 @@ class Encoder : asmjit::ErrorHandler {
     const ax::Mem caller_stack = ax::qword_ptr(ax::rsp, program.stack_bytes);
     for (const ax::Gp& saved : kCalleeSaved) a.push(saved);
     a.mov(ax::rax, ax::rsp);
+    // A large frame must not step over the page that guards the end of the stack.
+    for (int32_t page = kPage; page <= program.stack_bytes; page += kPage)
+      a.test(ax::qword_ptr(ax::rsp, -page), ax::rax);
     a.sub(ax::rsp, program.stack_bytes + 8);
     a.and_(ax::rsp, -64);
     a.mov(caller_stack, ax::rax);

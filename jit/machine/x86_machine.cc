@@ -4,12 +4,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "jit/machine/x86.h"
+
 namespace isograd::jit::x86 {
 
 using Effect = Instruction::Effect;
 
 X86Machine::X86Machine(int vector_bytes)
-    : Machine(vector_bytes, vector_bytes == 64 ? 32 : 16),
+    : Machine(vector_bytes, x86_vector_count(vector_bytes)),
       arguments_(to_word(kArguments, {})),
       lane_buffer_(reserve_stack(2 * vector_bytes)) {}
 

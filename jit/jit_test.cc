@@ -1,0 +1,290 @@
+#include "jit/jit.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <random>
+#include <set>
+#include <thread>
+
+#include "interpreter/interpreter.h"
+#include "ir/builder.h"
+#include "ir/error.h"
+#include "ir/math/scalar.h"
+
+namespace isograd::jit {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::IsSupersetOf;
+using ::testing::ThrowsMessage;
+
+constexpr DType kF32 = DType::kF32;
+constexpr DType kI64 = DType::kI64;
+
+using Arrays = std::vector<std::vector<std::byte>>;
+
+std::vector<std::byte> array_of(DType type, int64_t count, const std::function<Bits(int64_t)>& element) {
+  std::vector<std::byte> bytes(count * byte_size(type));
+  for (int64_t i = 0; i < count; ++i) store_bits(type, &bytes[i * byte_size(type)], element(i));
+  return bytes;
+}
+
+// Floats of mixed magnitudes, so that another order of additions shows; integers from -2 to 47.
+Arrays random_inputs(const Graph& graph) {
+  std::mt19937 random(7);
+  Arrays inputs;
+  for (const Input& input : graph.inputs) {
+    inputs.push_back(array_of(input.dtype, element_count(input.shape), [&](int64_t) {
+      const double fraction = static_cast<double>(random()) / 0x1p31 - 1;
+      if (is_float(input.dtype)) return from_double(input.dtype, std::ldexp(fraction, static_cast<int>(random() % 4)));
+      return from_int(input.dtype, static_cast<int64_t>(random() % 50) - 2);
+    }));
+  }
+  return inputs;
+}
+
+// The inputs after the run, then the outputs.
+Arrays run(const Executable& executable, const Graph& graph, Arrays arrays) {
+  for (const Output& output : graph.outputs) arrays.emplace_back(graph[output.value].bytes());
+  std::vector<std::byte*> starts;
+  for (std::vector<std::byte>& array : arrays) starts.push_back(array.data());
+  executable.run(std::span(starts).first(graph.inputs.size()), std::span(starts).subspan(graph.inputs.size()));
+  return arrays;
+}
+
+// Returns the features that the code used. Every instruction set is at least encoded.
+std::set<std::string> expect_interpreters_bits(const Graph& graph, const Arrays& inputs) {
+  const Arrays expected = run(*interpreter::compile(graph), graph, inputs);
+  std::vector<std::string> features;
+  for (const Isa isa : available_isas()) {
+    for (const int threads : {1, 3}) {
+      const Arrays actual = run(*compile(graph, {isa, threads, std::byte{0xff}}, &features), graph, inputs);
+      for (size_t i = 0; i < expected.size(); ++i) {
+        EXPECT_TRUE(actual[i] == expected[i]) << name_of(isa) << ", " << threads << " threads, array " << i;
+      }
+    }
+  }
+  for (const Isa isa : {Isa::kAvx2, Isa::kAvx512}) EXPECT_THAT(assembly(graph, {isa}), HasSubstr("ret"));
+  return {features.begin(), features.end()};
+}
+
+std::vector<Bits> edge_values(DType type) {
+  std::set<Bits> values;
+  for (const double magnitude :
+       {0.0,   0.5,     1.0,      1.5,     2.5,        7.0,    8.0,        31.0,   32.0, 64.0,  127.0,   128.0,
+        255.5, 65520.0, 0x1p-149, 0x1p-25, 1 + 0x1p-8, 0x1p31, 0x1p32 + 1, 0x1p63, 1e30, 1e300, HUGE_VAL}) {
+    values.insert({from_double(type, magnitude), from_double(type, -magnitude)});
+  }
+  if (is_float(type)) values.insert({canonical_nan(type), ~Bits{0} >> (64 - 8 * byte_size(type))});
+  // Rounding this to f64 first, and then to f32, would go the wrong way.
+  if (type == kI64) values.insert({(Bits{1} << 60) + (Bits{1} << 36) + 1, -(Bits{1} << 60) - (Bits{1} << 36) - 1});
+  return {values.begin(), values.end()};
+}
+
+class EveryType : public ::testing::TestWithParam<DType> {};
+
+TEST_P(EveryType, EveryElementwiseOpAgreesOnAllPairsOfEdgeValues) {
+  const DType type = GetParam();
+  const std::vector<Bits> values = edge_values(type);
+  const auto count = std::ssize(values);
+  Builder builder;
+  const Value a = builder.input("a", type, {count * count});
+  const Value b = builder.input("b", type, {count * count});
+  const Value when = builder.input("when", DType::kBool, {count * count});
+  for (const OpInfo& op : all_ops()) {
+    if (!is_elementwise(op.op) || !contains(op.types, type) || op.rule == TypeRule::kCast) continue;
+    std::vector<Operand> operands = {op.rule == TypeRule::kSelect ? when : a, b, a};
+    operands.erase(operands.begin() + op.arity, operands.end());
+    builder.output(std::string(op.name), elementwise(op.op, operands));
+  }
+  for (const DType to : kAllDTypes) {
+    builder.output("convert", convert(a, to));
+    if (byte_size(to) == byte_size(type) && to != DType::kBool && type != DType::kBool) {
+      builder.output("bitcast", bitcast(a, to));
+    }
+  }
+  if (contains(info(Op::kMin).types, type)) {
+    for (const Bits bound : values) {
+      for (const Op op : {Op::kMin, Op::kMax})
+        builder.output("bound", elementwise(op, {a, builder.constant_bits(type, bound)}));
+    }
+  }
+  expect_interpreters_bits(builder.graph(),
+                           {array_of(type, count * count, [&](int64_t i) { return values[i / count]; }),
+                            array_of(type, count * count, [&](int64_t i) { return values[i % count]; }),
+                            array_of(DType::kBool, count * count, [](int64_t i) { return Bits{i % 3 == 0}; })});
+}
+
+TEST_P(EveryType, MovesEveryLengthOfTailWithAnyStride) {
+  Builder builder;
+  const Value x = builder.input("x", GetParam(), {200});
+  for (int64_t length = 1; length <= 66; length += length < 18 ? 1 : 12) {
+    builder.output("copied", slice(x, 0, 1, length));
+    builder.output("reversed", slice(x, 0, 199, length, -3));
+    builder.output("spread", update(x, {{length}, {2}, 5}, slice(x, 0, 100, length)));
+  }
+  expect_interpreters_bits(builder.graph(), random_inputs(builder.graph()));
+}
+
+INSTANTIATE_TEST_SUITE_P(Jit, EveryType, ::testing::ValuesIn(kAllDTypes),
+                         [](const auto& test) { return std::string(name_of(test.param)); });
+
+class Kernels : public ::testing::Test {
+ protected:
+  Value input(const Dims& shape, DType type = kF32) { return builder_.input("x", type, shape); }
+  Value transposed(int64_t rows, int64_t columns) { return permute(input({columns, rows}), {1, 0}); }
+  void output(Value value) { builder_.output("y", value); }
+
+  void expect_agreement(const std::vector<std::string>& features) {
+    const std::set<std::string> used = expect_interpreters_bits(builder_.graph(), random_inputs(builder_.graph()));
+    if (!available_isas().empty()) {
+      EXPECT_THAT(used, IsSupersetOf(features));
+    }
+  }
+
+  Builder builder_;
+};
+
+TEST_F(Kernels, MapsTransposeSpillAndWriteInPlace) {
+  const Value x = input({130, 300});
+  std::vector<Value> alive = {x};
+  for (int i = 0; i < 40; ++i) alive.push_back(alive.back() * 0.9 + x);
+  Value total = sin(transposed(130, 300) * 1e5);
+  for (; !alive.empty(); alive.pop_back()) total = total * 0.5 + alive.back();
+  builder_.write(0, Layout::row_major({130, 300}), total);
+  expect_agreement({"threads", "tail", "strided load", "blocked", "in place", "rare branch"});
+}
+
+TEST_F(Kernels, RowsSumInTheContractsOrder) {
+  for (const int64_t length : {9, 32, 33, 1024, 1025, 5 * 1024 + 77}) {
+    for (const DType type : {kF32, DType::kF64}) {
+      const Value terms = exp(input({5, length}, type));
+      output(terms / reduce(Op::kAdd, terms, {1}, true));
+    }
+  }
+  output(reduce(Op::kAdd, input({70001}), {0}));
+  expect_agreement({"row", "long row", "row cache"});
+}
+
+TEST_F(Kernels, ColumnsSumInTheContractsOrder) {
+  for (const Dims& shape : {Dims{2, 33, 3}, Dims{1, 40, 2100}, Dims{3, 2 * 1024 + 5, 20}}) {
+    output(reduce(Op::kAdd, input(shape), {1}));
+  }
+  output(reduce(Op::kAdd, reshape(input({40, 50, 1}) * input({40, 1, 90}), {40, 4500}), {0}));
+  output(reduce(Op::kAdd, input({20, 33, 2}), {1}));
+  const Value x = input({1100, 70});
+  output(reduce(Op::kAdd, x * reduce(Op::kMax, x, {1}, true), {0}));
+  output(reduce(Op::kMin, convert(x, DType::kI8), {0}));
+  expect_agreement({"reduce", "column groups", "column blocks", "rows and columns"});
+}
+
+TEST_F(Kernels, ShortReductionsAgreeWhenTooManyToWriteOut) {
+  const Value x = input({32, 400});
+  std::vector<Value> sums;
+  for (int64_t i = 0; i < 300; ++i) sums.push_back(reduce(Op::kAdd, slice(x, 1, i, 9), {0}));
+  for (const int64_t length : {32, 31, 17, 9, 8, 5, 3, 2, 2, 2, 2}) {
+    const Value part = slice(slice(x, 0, 0, length), 1, std::ssize(sums), 9);
+    sums.push_back(reduce(Op::kAdd, part, {0}));
+    sums.push_back(reduce(Op::kAdd, reshape(exp(part), {9, length}), {1}));
+    sums.push_back(dot(permute(part, {1, 0}), permute(part, {1, 0}), 1));
+  }
+  output(concatenate(sums, 0));
+  expect_agreement({"reduce", "row", "product"});
+}
+
+TEST_F(Kernels, OnlyThreadsThatHaveATaskGetScratch) {
+  output(argsort(input({100000}), 0, false));
+  for (const Isa isa : available_isas()) {
+    EXPECT_EQ(compile(builder_.graph(), {isa, 64})->working_bytes(),
+              compile(builder_.graph(), {isa, 1})->working_bytes());
+  }
+}
+
+TEST_F(Kernels, ProductsAgreeInEveryTransposition) {
+  for (const auto& [m, k, n] : {std::tuple{67, 3 * 256 + 5, 83}, {1, 300, 70}, {13, 9, 1}, {5, 7 * 256, 17}}) {
+    output(matmul(input({m, k}), input({k, n})));
+    output(matmul(input({m, k}), transposed(k, n)));
+    output(tanh(matmul(transposed(m, k), input({k, n}))));
+    output(matmul(convert(transposed(m, k), DType::kF64), convert(transposed(k, n), DType::kF64)));
+  }
+  output(dot(input({3, 500}), input({3, 500}), 1));
+  expect_agreement(
+      {"epilogue", "chunk tree", "packed rows", "unpacked columns", "pack by copy", "pack by transposing"});
+}
+
+TEST_F(Kernels, ConvolutionsAreProductsOfWindows) {
+  const Value image = pad(input({2, 30, 7, 33}), {0, 0, 1, 1}, {0, 0, 1, 1}, 0);
+  const Dims strides = row_major_strides(image.shape());
+  const Value windows =
+      view(image, {{2, 1, 4, 17, 3, 3, 30}, {strides[0], 0, 2 * strides[2], 2, strides[2], 1, strides[1]}});
+  const Value weights = reshape(permute(input({11, 30, 3, 3}), {0, 2, 3, 1}), {11, 1, 1, 3, 3, 30});
+  output(dot(windows, weights, 3));
+  expect_agreement({"depth table", "pack by lanes"});
+}
+
+TEST_F(Kernels, AProductThatUnderflowsIsPositiveZero) {
+  output(matmul(abs(input({8, 20})) * -1e-30, abs(input({20, 16})) * 1e-30));
+  for (const Isa isa : available_isas()) {
+    const Graph& graph = builder_.graph();
+    EXPECT_THAT(run(*compile(graph, {isa}), graph, random_inputs(graph)).back(), ::testing::Each(std::byte{0}));
+  }
+}
+
+TEST_F(Kernels, IndicesMayRepeatOrBeOutOfRange) {
+  const Value table = input({40, 70});
+  for (const Value index : {broadcast(input({300, 1}, kI64), {300, 70}), input({300, 70}, kI64)}) {
+    output(gather(table, index, 0));
+    for (const Op combiner : {Op::kAdd, Op::kCopy}) output(scatter(combiner, table, index, input({300, 70}), 0));
+  }
+  for (int twice = 0; twice < 2; ++twice) output(scatter(Op::kAdd, input({40}), input({1000}, kI64), input({1000}), 0));
+  expect_agreement({"scatter", "uniform index", "lane index", "shared code"});
+}
+
+TEST_F(Kernels, ScansAndSortsGoAlongAnyAxis) {
+  for (const int axis : {0, 1}) {
+    output(scan(Op::kAdd, input({21, 301}), axis));
+    output(argsort(input({21, 301}, DType::kI8), axis, axis == 0));
+  }
+  expect_agreement({"scan", "sort"});
+}
+
+TEST_F(Kernels, TheFirstFailedCheckIsTheError) {
+  const Value index = input({100}, kI64);
+  builder_.check(index > 1000, index, "never");
+  builder_.check(index < 0, index, "first {}");
+  builder_.check(index > 0, index, "second");
+  const Graph& graph = builder_.graph();
+  for (const Isa isa : available_isas()) {
+    EXPECT_THAT([&] { run(*compile(graph, {isa}), graph, random_inputs(graph)); }, ThrowsMessage<Error>("first -1"));
+  }
+}
+
+TEST_F(Kernels, ThreadsMayRunOneExecutableAtOnce) {
+  const Value x = input({200, 200});
+  output(reduce(Op::kAdd, matmul(tanh(x), x), {0}));
+  const Graph& graph = builder_.graph();
+  const Arrays inputs = random_inputs(graph);
+  for (const Isa isa : available_isas()) {
+    const std::unique_ptr<Executable> executable = compile(graph, {isa, 3});
+    const Arrays expected = run(*executable, graph, inputs);
+    std::vector<std::jthread> callers(4);
+    for (std::jthread& caller : callers) {
+      caller = std::jthread([&] {
+        for (int i = 0; i < 20; ++i) EXPECT_TRUE(run(*executable, graph, inputs) == expected);
+      });
+    }
+  }
+}
+
+TEST_F(Kernels, TheAssemblyNamesItsSources) {
+  const Value x = input({64});
+  builder_.begin_source({.name = "aot0_mul"});
+  output(x * x);
+  EXPECT_THAT(assembly(builder_.graph(), {Isa::kAvx2}), HasSubstr("# aot0_mul"));
+  EXPECT_THAT(assembly(builder_.graph(), {Isa::kAvx2}), HasSubstr("vmulps ymm"));
+  EXPECT_THAT(assembly(builder_.graph(), {Isa::kAvx512}), HasSubstr("vmulps zmm"));
+}
+
+}  // namespace
+}  // namespace isograd::jit

@@ -1,0 +1,62 @@
+#include "jit/thread_pool.h"
+
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <thread>
+
+namespace isograd::jit {
+namespace {
+
+// Each task waits for all the others to start, so this returns only if every thread takes part.
+void meet(int threads) {
+  std::atomic<int> arrived = 0;
+  parallel_for(threads, threads, [&](int64_t, int) {
+    ++arrived;
+    while (arrived < threads) std::this_thread::yield();
+  });
+}
+
+TEST(ThreadPool, RunsEachTaskOnceOnAThreadOfItsOwn) {
+  for (int round = 0; round < 300; ++round) {
+    const int threads = 1 + round % 7;
+    std::vector<int> runs(round % 50);
+    std::vector<std::atomic<int>> busy(threads);
+    parallel_for(threads, std::ssize(runs), [&](int64_t task, int thread) {
+      EXPECT_EQ(busy.at(thread)++, 0);
+      ++runs[task];
+      --busy[thread];
+    });
+    EXPECT_THAT(runs, ::testing::Each(1));
+  }
+}
+
+TEST(ThreadPool, WakesWorkersThatHaveGoneToSleep) {
+  for (const int threads : {5, 2, 5}) {
+    meet(threads);
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  std::atomic<int> total = 0;
+  parallel_for(5, 100, [&](int64_t task, int) { total += static_cast<int>(task); });
+  EXPECT_EQ(total, 4950);
+}
+
+#ifndef __SANITIZE_THREAD__  // It cannot follow threads that start after a fork.
+TEST(ThreadPool, AForkedChildGetsWorkersOfItsOwn) {
+  meet(3);
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(30);
+    meet(3);
+    _exit(0);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+#endif
+
+}  // namespace
+}  // namespace isograd::jit
