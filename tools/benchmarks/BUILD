@@ -1,0 +1,28 @@
+load("//tools:rules.bzl", "isograd_binary")
+
+isograd_binary(
+    name = "compile_time",
+    srcs = ["compile_time.cc"],
+    deps = [
+        "//ir:error",
+        "//ir/fx:parse",
+        "//runtime:program",
+        "//runtime:seeded",
+        "@benchmark",
+    ],
+)
+
+isograd_binary(
+    name = "products",
+    srcs = ["products.cc"],
+    deps = [
+        "//ir:builder",
+        "//ir:error",
+        "//ir/math:scalar",
+        "//ir/tensor",
+        "//jit",
+        "//jit/machine:code_store",
+        "//jit/machine:x86",
+        "@benchmark",
+    ],
+)

@@ -1,0 +1,120 @@
+// Matrix products on one thread, as a share of the FMA peak that the same run measures.
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <memory>
+#include <vector>
+
+#include "ir/builder.h"
+#include "ir/error.h"
+#include "ir/math/scalar.h"
+#include "ir/tensor/tensor.h"
+#include "jit/jit.h"
+#include "jit/machine/code_store.h"
+#include "jit/machine/x86.h"
+
+namespace isograd {
+namespace {
+
+constexpr DType kF32 = DType::kF32;
+
+// Independent chains of fused multiply-adds, with nothing to load.
+class PeakLoop {
+ public:
+  PeakLoop(jit::Isa isa, double operations) {
+    const std::unique_ptr<jit::Machine> m = jit::make_x86_machine(jit::vector_bytes(isa));
+    const auto fresh = [&] { return m->copy(m->constant(kF32, from_double(kF32, 0.5))); };
+    const jit::Vector factor = fresh();
+    std::vector<jit::Vector> totals(kChains);
+    std::ranges::generate(totals, fresh);
+    const double per_pass = 2.0 * kChains * m->vector_bytes() / sizeof(float);
+    m->repeat(m->word(0), static_cast<int64_t>(operations / per_pass), 1, [&] {
+      for (const jit::Vector total : totals) m->accumulate_product(kF32, total, factor, factor);
+    });
+    function_ = code_.add(m->finish(nullptr));
+  }
+
+  void operator()() const { function_(nullptr); }
+
+ private:
+  static constexpr int kChains = 12;
+  jit::CodeStore code_;
+  jit::Function function_;
+};
+
+Graph product(const Dims& sizes, bool transposes_left, bool transposes_right) {
+  Builder builder;
+  const auto factor = [&](const char* name, int64_t rows, int64_t columns, bool is_transposed) {
+    return is_transposed ? permute(builder.input(name, kF32, {columns, rows}), {1, 0})
+                         : builder.input(name, kF32, {rows, columns});
+  };
+  const Value left = factor("a", sizes[0], sizes[1], transposes_left);
+  builder.output("c", matmul(left, factor("b", sizes[1], sizes[2], transposes_right)));
+  return builder.finish();
+}
+
+Tensor filled(const Dims& shape) {
+  Tensor tensor = Tensor::allocate(kF32, shape);
+  for (int64_t i = 0; i < element_count(shape); ++i) {
+    store_bits(kF32, tensor.address(i), from_double(kF32, static_cast<double>(i % 61 - 30) / 32));
+  }
+  return tensor;
+}
+
+template <typename Call>
+double seconds_of(const Call& call) {
+  const auto start = std::chrono::steady_clock::now();
+  call();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+// The product and the peak loop take turns, so that a noisy machine slows both alike.
+void measure(benchmark::State& state, jit::Isa isa, const Dims& sizes, bool transposes_left, bool transposes_right) {
+  const Graph graph = product(sizes, transposes_left, transposes_right);
+  const std::unique_ptr<Executable> executable = jit::compile(graph, {.isa = isa, .threads = 1});
+  const Tensor a = filled(graph.inputs[0].shape);
+  const Tensor b = filled(graph.inputs[1].shape);
+  const Tensor c = filled({sizes[0], sizes[2]});
+  const double operations = 2.0 * static_cast<double>(element_count(sizes));
+  const PeakLoop peak_loop(isa, operations);
+  std::vector<double> ours;
+  std::vector<double> peak;
+  while (state.KeepRunning()) {
+    peak.push_back(seconds_of(peak_loop));
+    ours.push_back(
+        seconds_of([&] { executable->run(std::array{a.address(0), b.address(0)}, std::array{c.address(0)}); }));
+    state.SetIterationTime(ours.back());
+  }
+  state.counters["GFLOP/s"] = operations / median(ours) / 1e9;
+  state.counters["peak_GFLOP/s"] = operations / median(peak) / 1e9;
+  state.counters["percent_of_peak"] = 100 * median(peak) / median(ours);
+}
+
+void register_products() {
+  const std::vector<Dims> shapes = {{1024, 256, 1024}, {256, 1024, 1024}, {1000, 3000, 700}, {32, 64, 64}};
+  for (const jit::Isa isa : jit::available_isas()) {
+    for (const Dims& sizes : shapes) {
+      for (const std::string_view form : {"NN", "NT", "TN", "TT"}) {
+        const std::string name = cat(jit::name_of(isa), "/", sizes[0], "x", sizes[1], "x", sizes[2], "/", form);
+        benchmark::RegisterBenchmark(name.c_str(), measure, isa, sizes, form[0] == 'T', form[1] == 'T')
+            ->UseManualTime()
+            ->Unit(benchmark::kMicrosecond);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace isograd
+
+int main(int argc, char** argv) {
+  isograd::register_products();
+  benchmark::Initialize(&argc, argv);
+  benchmark::RunSpecifiedBenchmarks();
+}
