@@ -133,13 +133,13 @@ void run(uint64_t seed) {
     for (; *next < entries.size(); ++*next) {
       const Traits features = check(seed, entries[*next]);
       for (size_t i = 0; i < names.size(); ++i) uses.get()[i] += features.contains(names[i]) ? 1 : 0;
-      std::cout << "ok case " << entries[*next].number << std::endl;
+      std::cout << "ok case " << entries[*next].number << '\n' << std::flush;
     }
   };
   for (; *next < entries.size(); ++*next) {
     const Verdict verdict = run_isolated(work, [] { return true; });
     if (verdict.kind == Verdict::Kind::kPassed) break;
-    std::cout << "FAILED case " << entries[*next].number << ": " << verdict.message << std::endl;
+    std::cout << "FAILED case " << entries[*next].number << ": " << verdict.message << '\n' << std::flush;
   }
   std::cout << "Cases that passed with each kind of kernel and fast path:\n";
   for (size_t i = 0; i < names.size(); ++i) std::cout << "  " << uses.get()[i] << "  " << names[i] << '\n';
