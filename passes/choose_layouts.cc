@@ -126,7 +126,8 @@ class Arranger {
 
   Value arrange(const Dims& order) {
     const bool has_axis = !is_elementwise(node_.op);
-    if (!has_axis && keeps_order(order, node_.shape)) return builder_.add(std::move(node_));
+    if (keeps_order(order, node_.shape) && (!has_axis || std::ranges::is_sorted(order)))
+      return builder_.add(std::move(node_));
     for (size_t i = 0; i < node_.operands.size(); ++i) permute_operand(i, order);
     if (has_axis) node_.axis = static_cast<int>(inverse_permutation(order)[node_.axis]);
     return finish(order);
@@ -179,9 +180,9 @@ class Arranger {
 
 }  // namespace
 
-Graph choose_layouts(const Graph& graph, const Target& target) {
+Graph choose_layouts(Graph graph, const Target& target) {
   const std::vector<Dims> wanted = wanted_layouts(graph);
-  return rewrite(graph, [&](Builder& builder, NodeId old, Node node) {
+  return rewrite(std::move(graph), [&](Builder& builder, NodeId old, Node node) {
     return Arranger(builder, std::move(node)).run(wanted[old], target);
   });
 }

@@ -117,6 +117,7 @@ class Elider {
       if (const std::optional<Move> next = moves_[move.host]) move = {next->host, move.shift + next->shift};
     }
     std::vector<Kernel> kept;
+    kept.reserve(plan_.kernels.size());
     for (size_t index = 0; index < plan_.kernels.size(); ++index) {
       if (!is_elided[index]) redirect(kept.emplace_back(std::move(plan_.kernels[index])));
     }

@@ -7,23 +7,23 @@
 namespace isograd {
 
 // Folds constants, views and identities, removes empty work, and moves arithmetic out from under broadcasts.
-Graph simplify(const Graph& graph, const Target& target);
+Graph simplify(Graph graph, const Target& target);
 
-Graph merge_common_subexpressions(const Graph& graph, const Target& target);
+Graph merge_common_subexpressions(Graph graph, const Target& target);
 
 // The name of a view that is no longer needed passes to what it viewed.
-Graph remove_dead_code(const Graph& graph, const Target& target);
+Graph remove_dead_code(Graph graph, const Target& target);
 
 // Gives each computed value the order of axes in which it is cheapest to make and use, by putting permutations around
 // it. Those of neighbours that agree cancel.
-Graph choose_layouts(const Graph& graph, const Target& target);
+Graph choose_layouts(Graph graph, const Target& target);
 
 // Writes out short reductions and dots as elementwise arithmetic, and splits long reductions so that threads can share
 // them. Both follow the order of operations that the arithmetic fixes.
-Graph resize_reductions(const Graph& graph, const Target& target);
+Graph resize_reductions(Graph graph, const Target& target);
 
 // Adds the copies that kernels need: no view is of a view, what must be read from memory is no constant or iota, and no
 // write reads an input directly.
-Graph materialise(const Graph& graph, const Target& target);
+Graph materialise(Graph graph, const Target& target);
 
 }  // namespace isograd

@@ -54,9 +54,9 @@ class Copier {
 
 }  // namespace
 
-Graph materialise(const Graph& graph, const Target& /*target*/) {
+Graph materialise(Graph graph, const Target& /*target*/) {
   Copier copier;
-  Builder result(rewrite(graph, [&](Builder& builder, NodeId, Node node) {
+  Builder result(rewrite(std::move(graph), [&](Builder& builder, NodeId, Node node) {
     if (node.op == Op::kView && builder.graph()[node.operands[0]].op == Op::kView) {
       node.operands[0] = copier.copy_of(builder, node.operands[0]);
     } else if (node.op == Op::kGather || node.op == Op::kArgsort) {

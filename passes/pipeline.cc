@@ -49,6 +49,7 @@ std::vector<Kernel> in_run_order(std::vector<std::optional<Kernel>> kernels, con
                 [&](int group) { return stages.stages[fusion.groups[group].members[0]].role == Stage::Role::kWrite; });
   order.insert(order.end(), writes.begin(), writes.end());
   std::vector<Kernel> ordered;
+  ordered.reserve(order.size());
   for (const int group : order) {
     if (kernels[group]) ordered.push_back(std::move(*kernels[group]));
   }
@@ -61,8 +62,8 @@ std::span<const Pass> graph_passes() { return kPasses; }
 
 Plan make_plan(const Graph& graph, const Target& target) {
   const FloatEnvironment environment;
-  Graph optimised = kPasses.front().run(graph, target);
-  for (const Pass& pass : graph_passes().subspan(1)) optimised = pass.run(optimised, target);
+  Graph optimised = graph;
+  for (const Pass& pass : kPasses) optimised = pass.run(std::move(optimised), target);
 
   Stages stages = make_stages(optimised);
   const Fusion fusion = fuse(optimised, stages.stages, target);

@@ -11,7 +11,7 @@ namespace isograd {
 
 struct Pass {
   std::string_view name;
-  Graph (*run)(const Graph& graph, const Target& target);
+  Graph (*run)(Graph graph, const Target& target);
 };
 
 // The graph-to-graph passes that come before planning.

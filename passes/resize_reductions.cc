@@ -97,9 +97,9 @@ std::optional<Value> write_out_dot(Builder& builder, const Node& node, Budget& b
 
 }  // namespace
 
-Graph resize_reductions(const Graph& graph, const Target& /*target*/) {
+Graph resize_reductions(Graph graph, const Target& /*target*/) {
   Budget budget(graph);
-  return rewrite(graph, [&](Builder& builder, NodeId, Node node) {
+  return rewrite(std::move(graph), [&](Builder& builder, NodeId, Node node) {
     std::optional<Value> resized;
     if (node.op == Op::kReduce) resized = resize_reduction(node, Value(&builder, node.operands[0]), budget);
     if (node.op == Op::kDot) resized = write_out_dot(builder, node, budget);

@@ -3,39 +3,45 @@
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
+#include <utility>
 
 namespace isograd {
 
-Graph rewrite(const Graph& graph, const Replace& replace) {
-  Graph start{.inputs = graph.inputs, .sources = graph.sources};
-  start.nodes.reserve(graph.nodes.size());
+Graph rewrite(Graph graph, const Replace& replace) {
+  Graph start{.inputs = std::move(graph.inputs), .sources = std::move(graph.sources)};
+  start.nodes.reserve(2 * graph.nodes.size());
   Builder builder(std::move(start));
   std::vector<NodeId> replacement(graph.size());
-  std::vector<NodeId> made_until(graph.size());
+  std::vector<std::pair<NodeId, std::vector<SourceId>>> names;
+  names.reserve(graph.nodes.size());
   for (NodeId old = 0; old < graph.size(); ++old) {
-    Node node = graph[old];
-    node.sources.clear();
+    Node& node = graph.nodes[old];
+    std::vector<SourceId> sources = std::exchange(node.sources, {});
     for (NodeId& operand : node.operands) operand = replacement[operand];
+    const NodeId first_new = builder.graph().size();
     replacement[old] = replace(builder, old, std::move(node)).id();
-    made_until[old] = builder.graph().size();
+    if (sources.empty() || replacement[old] < 0) continue;
+    // One name for each helper node, and all of them for the replacement, keeps their total linear.
+    for (NodeId made = first_new; made < builder.graph().size(); ++made) {
+      if (made != replacement[old]) names.emplace_back(made, std::vector{sources.front()});
+    }
+    names.emplace_back(replacement[old], std::move(sources));
   }
 
   Graph result = builder.finish();
-  for (NodeId old = 0, made = 0; old < graph.size(); made = made_until[old++]) {
-    const std::vector<SourceId>& sources = graph[old].sources;
-    if (sources.empty() || replacement[old] < 0) continue;
-    // One name for each helper node, and all of them for the replacement, keeps their total linear.
-    for (; made < made_until[old]; ++made) result.nodes[made].sources.push_back(sources.front());
-    std::vector<SourceId>& merged = result.nodes[replacement[old]].sources;
+  for (auto& [id, sources] : names) {
+    std::vector<SourceId>& merged = result.nodes[id].sources;
+    if (merged.empty()) merged.swap(sources);
     merged.insert(merged.end(), sources.begin(), sources.end());
   }
   for (Node& node : result.nodes) {
+    if (node.sources.size() < 2) continue;
     std::ranges::sort(node.sources);
     node.sources.erase(std::ranges::unique(node.sources).begin(), node.sources.end());
   }
-  result.outputs = graph.outputs;
-  result.writes = graph.writes;
-  result.checks = graph.checks;
+  result.outputs = std::move(graph.outputs);
+  result.writes = std::move(graph.writes);
+  result.checks = std::move(graph.checks);
   for_each_root(result, [&](NodeId& id) { id = replacement[id]; });
   return result;
 }

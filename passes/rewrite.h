@@ -7,11 +7,12 @@
 
 namespace isograd {
 
-// Gets the old node's id, and a copy of it whose operands are in the new graph. Returns the value that replaces it,
+// Gets the old node's id, and the node with its operands in the new graph. Returns the value that replaces it,
 // or Value() for a node that nothing needs.
 using Replace = std::function<Value(Builder& builder, NodeId old, Node node)>;
 
-Graph rewrite(const Graph& graph, const Replace& replace);
+// Nodes move from the old graph to the new one, so those that stay as they are cost no allocation.
+Graph rewrite(Graph graph, const Replace& replace);
 
 // What a value's elements are read from: the operand of a view, or else the value itself.
 struct Viewed {

@@ -147,8 +147,9 @@ class Simplifier {
 
 }  // namespace
 
-Graph simplify(const Graph& graph, const Target& /*target*/) {
-  return rewrite(graph, [](Builder& builder, NodeId, Node node) { return Simplifier(builder, std::move(node)).run(); });
+Graph simplify(Graph graph, const Target& /*target*/) {
+  return rewrite(std::move(graph),
+                 [](Builder& builder, NodeId, Node node) { return Simplifier(builder, std::move(node)).run(); });
 }
 
 }  // namespace isograd

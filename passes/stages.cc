@@ -15,6 +15,7 @@ class StageMaker {
  public:
   explicit StageMaker(const Graph& graph) : graph_(graph), writer_(graph.size(), kNoStage) {
     result_.buffer_of.assign(graph.size(), kNoBuffer);
+    result_.stages.reserve(2 * graph.nodes.size());
     for (const Node& node : graph.nodes) {
       if (node.operands.empty() || node.op == Op::kView) continue;
       for (const SourceId source : node.sources) is_named_[source] = true;
@@ -104,6 +105,7 @@ class StageMaker {
     Stage stage{.node = id, .shape = node.shape, .buffer = result_.buffer_of[id], .sources = node.sources};
     stage.place = Layout::row_major(node.shape);
     stage.is_result = result_.buffers[stage.buffer].home != Buffer::Home::kArena;
+    stage.reads.reserve(node.operands.size());
     for (const NodeId operand : node.operands) {
       stage.reads.push_back(read_of(operand, node.op == Op::kDot || node.op == Op::kArgsort));
       add_names_of_operand(stage, operand);
@@ -147,7 +149,8 @@ class StageMaker {
 
   // A captured node that computes nothing, such as an input or a view, is named once, where it is first read.
   void add_names_of_operand(Stage& stage, NodeId operand) {
-    for (const NodeId id : {look_through_view(graph_, operand).base, operand}) {
+    const NodeId base = graph_[operand].op == Op::kView ? graph_[operand].operands[0] : operand;
+    for (const NodeId id : {base, operand}) {
       if (is_read_[id]) continue;
       is_read_[id] = true;
       for (const SourceId source : graph_[id].sources) {

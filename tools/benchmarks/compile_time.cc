@@ -1,41 +1,17 @@
 // How the time and memory of compiling, from FX text to machine code, grow from 10,000 nodes to 100,000.
 #include <benchmark/benchmark.h>
-#include <malloc.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <ctime>
 #include <limits>
-#include <new>
 
 #include "ir/error.h"
 #include "ir/fx/parse.h"
 #include "runtime/program.h"
 #include "runtime/seeded.h"
-
-namespace {
-
-// The compiler runs on one thread.
-size_t heap_bytes = 0;
-size_t peak_heap_bytes = 0;
-
-}  // namespace
-
-void* operator new(size_t bytes) {
-  void* block = std::malloc(std::max<size_t>(bytes, 1));
-  if (block == nullptr) throw std::bad_alloc();
-  heap_bytes += malloc_usable_size(block);
-  peak_heap_bytes = std::max(peak_heap_bytes, heap_bytes);
-  return block;
-}
-
-[[gnu::noinline]] void operator delete(void* block) noexcept {
-  heap_bytes -= malloc_usable_size(block);
-  std::free(block);
-}
-
-void operator delete(void* block, size_t /*bytes*/) noexcept { operator delete(block); }
 
 namespace isograd {
 namespace {
@@ -71,24 +47,39 @@ struct Cost {
   double bytes = 0;
 };
 
-// Keeps the least processor time of all the turns.
-void compile_once(const std::string& text, Cost& cost) {
-  const size_t before = peak_heap_bytes = heap_bytes;
-  const std::clock_t start = std::clock();
-  const CapturedGraph captured = parse_fx(text, "generated.fx");
-  const Program program(lower(captured, annotated_signature(captured)), resolve({}));
-  cost.seconds = std::min(cost.seconds, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
-  cost.bytes = static_cast<double>(peak_heap_bytes - before);
+// Runs the work in a fresh process, so that no turn inherits another's heap. Keeps the least time of all the turns.
+template <typename Work>
+void measure(Cost& cost, Work work) {
+  const pid_t child = fork();
+  if (child == 0) {
+    work();
+    _exit(0);
+  }
+  int status = -1;
+  rusage usage{};
+  require(wait4(child, &status, 0, &usage) == child && status == 0, "the child process failed");
+  const auto seconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+  };
+  cost.seconds = std::min(cost.seconds, seconds(usage.ru_utime) + seconds(usage.ru_stime));
+  cost.bytes = 1024 * static_cast<double>(usage.ru_maxrss);
 }
 
+void compile_text(const std::string& text) {
+  const CapturedGraph captured = parse_fx(text, "generated.fx");
+  const Program program(lower(captured, annotated_signature(captured)), resolve({}));
+}
+
+// What a graph of one layer costs is taken off both sizes, since a fixed cost would flatter the growth.
 void growth(benchmark::State& state, bool is_deep) {
-  const std::array texts = {graph_text(kSmall, is_deep), graph_text(kLarge, is_deep)};
-  Cost small;
-  Cost large;
+  const std::array texts = {graph_text(kNodesInLayer, is_deep), graph_text(kSmall, is_deep),
+                            graph_text(kLarge, is_deep)};
+  std::array<Cost, 3> costs;
   while (state.KeepRunning()) {
-    compile_once(texts[0], small);
-    compile_once(texts[1], large);
+    for (size_t i = 0; i < texts.size(); ++i) measure(costs[i], [&] { compile_text(texts[i]); });
   }
+  const Cost small{costs[1].seconds - costs[0].seconds, costs[1].bytes - costs[0].bytes};
+  const Cost large{costs[2].seconds - costs[0].seconds, costs[2].bytes - costs[0].bytes};
   state.counters["small_ms"] = 1e3 * small.seconds;
   state.counters["large_ms"] = 1e3 * large.seconds;
   state.counters["time_growth"] = large.seconds / small.seconds;
