@@ -256,6 +256,7 @@ sh_test(
         "--seed=1",
         "--count=8000",
     ],
+    tags = ["long_fuzz"],
 )
 
 sh_test(
