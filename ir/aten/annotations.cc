@@ -24,6 +24,8 @@ bool Annotations::agrees(const std::string& expression, int64_t size) {
 
 bool Annotations::agrees(const CapturedNode& node, DType annotated, DType actual) {
   if (annotated == actual) return true;
+  // PyTorch annotates a few half results of norms as f32, such as new running statistics, and converts them next.
+  if (annotated == DType::kF32 && is_half(actual)) return node.target == "operator.getitem";
   // PyTorch annotates the statistics of a norm with f32 weights and half inputs as half, though they are f32. They
   // come as inputs or out of a tuple, and whatever is computed from them is annotated wrongly too.
   if (!is_half(annotated) || actual != DType::kF32) return false;

@@ -94,6 +94,7 @@ Value pow_tensor(Value base, Value exponent) {
 }
 
 Value pow_scalar(const Tensor& self, Scalar exponent) {
+  if (self.dtype() == DType::kBool && exponent.dtype() == DType::kBool) return self.value() | (exponent.integer() == 0);
   Promotion promotion;
   promotion.add(self);
   promotion.add(exponent.dtype() == DType::kF64 ? Object(1.0) : Object(exponent.integer()));

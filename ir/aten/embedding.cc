@@ -27,7 +27,8 @@ Value without_padding(Value index, int64_t padding) {
 
 Value embedding_backward(Value grad, const Tensor& indices, int64_t count, int64_t padding, bool scales_by_frequency,
                          Context& context) {
-  require_shape(sizes_between(grad.shape(), 0, grad.rank() - 1), indices.shape(), "the gradient's start");
+  require(grad.rank() > 0 && element_count(sizes_between(grad.shape(), 0, grad.rank() - 1)) == indices.count(),
+          "the gradient must have one row for each of the ", indices.count(), " indices");
   const Value index = reshape(checked_index(indices, count, context), {indices.count()});
   Value rows = reshape(grad, {indices.count(), grad.size(grad.rank() - 1)});
   if (scales_by_frequency) rows = rows * (1 / as_column(take(occurrences(count, index), 0, index), grad.dtype()));

@@ -65,6 +65,20 @@ std::map<std::string, Numbers> run(const Lowered& lowered) {
   return results;
 }
 
+TEST(Lower, ResultTypesFollowPyTorchInMixedCases) {
+  const Lowered lowered = lower_lines(
+      {"f = aten._to_copy.default(x, dtype = torch.float32)", "h = aten._to_copy.default(x, dtype = torch.bfloat16)",
+       "b = aten.ne.Scalar(x, 0)", "s = aten.select.int(f, 0, 0)", "flat = aten.view.default(f, [6, 1])",
+       "n = aten.native_batch_norm_backward.default(h, h, None, None, None, s, s, True, 1e-5, [True, True, True])",
+       "weight = n[1]", "soft = aten._softmax_backward_data.default(f, f, 1, torch.bfloat16)",
+       "power = aten.pow.Tensor_Scalar(b, True)", "rows = aten.embedding_dense_backward.default(flat, x, 6, -1, False)",
+       "return (weight, soft, power, rows)"});
+  std::vector<std::string> types;
+  types.reserve(lowered.results.size());
+  for (const ResultSpec& result : lowered.results) types.push_back(type_name(result.dtype, result.layout.shape));
+  EXPECT_THAT(types, ElementsAre("f32[3]", "f32[2, 3]", "bool[2, 3]", "f32[6, 1]"));
+}
+
 TEST(Lower, AWriteThroughAViewShowsInLaterReadsOnly) {
   const Lowered lowered =
       lower_lines({"before = x.clone()", "t = x.t()", "row = t[1]", "w = aten.mul_.Tensor(row, 100)", "after = x + 0",

@@ -236,7 +236,7 @@ List batch_norm_backward(const Tensor& grad, const Tensor& input, const Optional
   const Value projection = sum(g * deviation, axes) * invstd;
   const int64_t count = count_along(input.shape(), axes);
   const Value centred = training ? fma(deviation, projection * invstd / -count, g - total / count) : g;
-  const DType parameters = parameter_type(input, weight);
+  const DType parameters = parameter_type(input, weight, training ? saved_mean : running_mean);
   return {
       result_if(mask[0] != 0, centred * times(invstd, beside(x, weight, per_channel)), input.dtype(), input.shape()),
       result_if(mask[1] != 0, projection, parameters, {input.size(1)}),

@@ -37,7 +37,7 @@ Value softmax_backward(const Tensor& grad, const Tensor& output, int64_t dim, DT
   const Value g = wide(grad);
   const Value y = output.value(g.dtype());
   const Value result = kLog ? fma(exp(y), -sum(g, axes), g) : y * (g - sum(g * y, axes));
-  return convert(result, grad.dtype() == DType::kF32 && is_half(input_dtype) ? input_dtype : grad.dtype());
+  return convert(result, grad.dtype() == DType::kF32 && input_dtype == DType::kF16 ? input_dtype : grad.dtype());
 }
 
 }  // namespace

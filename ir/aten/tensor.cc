@@ -35,7 +35,7 @@ int compare_axes(int64_t a, int64_t b, const Dims& shape, const std::vector<Layo
 Value Storage::in_memory_order() const {
   if (held.is_contiguous()) return contents;
   Dims order = identity_permutation(held.rank());
-  std::ranges::stable_sort(order, [&](int64_t a, int64_t b) { return held.strides[a] > held.strides[b]; });
+  std::ranges::sort(order, std::greater(), [&](int64_t axis) { return std::pair(held.strides[axis], -axis); });
   return permute(contents, order);
 }
 

@@ -9,7 +9,10 @@ namespace {
 
 // The input's shape with 1 along the reduced dims. None and the empty list mean all of them.
 Dims kept_shape(Dims shape, const Term& dims) {
-  if (dims.is_none() || dims.items().empty() || shape.empty()) return Dims(shape.size(), 1);
+  if (dims.is_none() || dims.items().empty() || shape.empty()) {
+    shape.assign(shape.size(), 1);
+    return shape;
+  }
   for (const Term& dim : dims.items()) shape[axis_of(dim, rank_of(shape))] = 1;
   return shape;
 }
