@@ -134,6 +134,13 @@ bool is_surely_statement(std::string_view line) {
          rest.starts_with(" = torch");
 }
 
+// Output with no line end, such as a progress bar, can run into a statement. Another process's lines do not count.
+bool hides_statement(std::string_view line) {
+  const size_t call = line.find(" = torch");
+  if (call == kNone || !has(line, ";  ") || !trim(line).ends_with(" = None") || has(line, "# ")) return false;
+  return process_tag(line.substr(0, std::min(call, line.find(": \"")))).empty();
+}
+
 // For a body that has lost its indentation.
 bool may_be_statement(std::string_view line) {
   const std::string_view name = line.substr(0, name_length(line));
@@ -195,7 +202,8 @@ class Finder {
     const bool under_module = read_heading(place);
     // A logger may put its prefix on a message's first line alone.
     if (const std::string_view next = rest.substr(0, rest.find('\n', rest.find_first_not_of(" \t\n")));
-        !after_prefix(next, place.prefix) && indent_of(next.substr(next.rfind('\n') + 1)) >= kIndent) {
+        !after_prefix(next, place.prefix) && indent_of(next.substr(next.rfind('\n') + 1)) >= kIndent &&
+        !has_fx_body(place, rest)) {
       place.prefix = {};
       place.indent = 0;
     }
@@ -264,7 +272,14 @@ std::optional<Line> GraphLines::operator()(bool in_brackets) {
     const std::string_view text = own.value_or(line);
     if (trim(text).starts_with(kDef)) break;
     // Leaving out a line inside brackets could drop an argument unnoticed, so only another process's is.
-    if (in_brackets ? own || process_tag(line).empty() : is_code(text, own.has_value())) return Line{text, number_};
+    if (!(in_brackets ? own || process_tag(line).empty() : is_code(text, own.has_value()))) {
+      require(!hides_statement(text), "line ", number_, " has other output in front of a statement");
+      continue;
+    }
+    // FX never repeats a statement, but the numbers that tell two processes apart match each other in a prefix.
+    require(prefix_.empty() || in_brackets || !is_surely_statement(trim(text)) || statements_.insert(trim(text)).second,
+            "line ", number_, " repeats a statement: several processes wrote at once; keep the lines of one");
+    return Line{text, number_};
   }
   return std::nullopt;
 }
@@ -273,6 +288,8 @@ bool GraphLines::is_code(std::string_view text, bool has_prefix) {
   const int indent = indent_of(text);
   text = trim(text);
   if (text.empty()) return false;
+  // The later rows of a printed tensor, and a traceback's carets, are indented as a body is.
+  if (has("[^~", text.substr(0, 1)) && !has(text, " = ")) return false;
   const bool after_warning = std::exchange(after_warning_, false);
   if (has_prefix && indent >= body_indent_.value_or(indent_ + kIndent)) {
     if (!body_indent_ && !text.starts_with('#')) body_indent_ = std::min(indent, indent_ + kIndent);

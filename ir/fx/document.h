@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "ir/fx/lexer.h"
@@ -41,8 +42,9 @@ class GraphLines {
 
   std::string_view rest_;
   std::string_view prefix_;
-  int indent_;                      // Of the `def`.
-  std::optional<int> body_indent_;  // Once a statement has shown it.
+  int indent_;                                       // Of the `def`.
+  std::optional<int> body_indent_;                   // Once a statement has shown it.
+  std::unordered_set<std::string_view> statements_;  // Kept only under a prefix.
   int number_;
   bool started_ = false;
   bool after_warning_ = false;

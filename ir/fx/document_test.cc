@@ -60,6 +60,8 @@ std::vector<std::pair<std::string, std::string>> forms_of(const std::string& tex
       {"running clock", each_line(text, clock)},
       {"chatter", around_lines(text, "", "\nEpoch 3: loss=0.25 (best)\n" + glog + "done\n")},
       {"chatter in a log", around_lines(text, glog, "\nloss = 0.25\n  50%|#####     | 5/10\n")},
+      {"printed tensors", around_lines(text, "", "\ntensor([[1., 2.],\n        [3., 4.]])\n           ^^^^\n")},
+      {"indented chatter in a log", around_lines(text, glog, "\n     [3., 4.]])\n")},
       {"warnings", around_lines(text, "", "\ngraph.py:8: UserWarning: slow\n  return engine.run_backward(\n")},
       {"progress bar", around_lines(text, " 50%|###   | 5/10\r")},
   };
@@ -92,6 +94,22 @@ TEST(Document, NoStatementIsMistakenForChatter) {
     const CapturedGraph graph = parse_fx("def forward(self, x):\n" + body, "g.fx");
     ASSERT_EQ(graph.nodes.size(), 5);
     EXPECT_EQ(graph.nodes.back().args.size(), 2);
+  }
+}
+
+TEST(Document, AStatementIsNeverLostOrRunTwice) {
+  const std::string text = contents("aot_mutate_primal/graph.fx");
+  const std::string twice =
+      each_line(text, [](const std::string& line, int) { return cat("0: ", line, "\n1: ", line, "\n"); });
+  EXPECT_THROW(printed(twice, "0"), Error);
+  EXPECT_THROW(printed(twice, "1"), Error);
+  for (const std::string shape : {"[3, 11]", "[s0]"}) {
+    const std::string glued = each_line(text, [&](std::string line, int) {
+      const bool writes = line.find("copy_:") != std::string::npos;
+      if (writes) line.replace(line.find("[3, 11]"), 7, shape);
+      return cat(writes ? "50%|###| 5/10" : "", "INFO ", line, "\n");
+    });
+    EXPECT_THAT([&] { printed(glued); }, ThrowsMessage<Error>(HasSubstr("other output in front of a statement")));
   }
 }
 

@@ -140,7 +140,7 @@ class FunctionParser {
     assign(input, scope_.add(Kind::kInput, std::string(input.name)));
   }
 
-  void annotate(CapturedNode& node, const Declaration& declaration) {
+  static void annotate(CapturedNode& node, const Declaration& declaration) {
     if (declaration.python_type == "torch.SymInt") node.annotation = Annotation{.shape = {node.name}};
     if (declaration.quoted_type.empty()) return;
     try {
@@ -169,13 +169,18 @@ class FunctionParser {
     }
     if (lexer_.peek().kind != Token::Kind::kName) parser_.unexpected("a statement");
     const Token first = lexer_.take();
-    if (first.is("return") || first.is("pass")) return return_statement();
-    if (lexer_.peek().is(",")) return unpack(first.text);
-    if (!lexer_.peek().is(":") && !lexer_.peek().is("=")) return effect(first);
-    Declaration variable = declaration(first.text);
-    if (lexer_.accept("=")) return assignment(variable);
-    require(!declared_, "syntax error: ", first.text, " is given a type and no value");
-    forward_declarations_[first.text] = std::move(variable);
+    if (first.is("return") || first.is("pass")) {
+      return_statement();
+    } else if (lexer_.peek().is(",")) {
+      unpack(first.text);
+    } else if (!lexer_.peek().is(":") && !lexer_.peek().is("=")) {
+      effect(first);
+    } else if (Declaration variable = declaration(first.text); lexer_.accept("=")) {
+      assignment(variable);
+    } else {
+      require(!declared_, "syntax error: ", first.text, " is given a type and no value");
+      forward_declarations_[first.text] = std::move(variable);
+    }
   }
 
   void return_statement() {

@@ -61,13 +61,13 @@ bool Lexer::followed_by(char c) {
 bool Lexer::assignment_follows() { return followed_by('=') && !rest_.starts_with("=="); }
 
 std::optional<std::string_view> Lexer::take_repr() {
-  const char* start = take().text.data();
+  const std::string_view::const_iterator start = take().text.begin();
   int open = 1;
   for (size_t i = 0; i < rest_.size(); ++i) {
     open += static_cast<int>(rest_[i] == '<') - static_cast<int>(rest_[i] == '>');
     if (open > 0) continue;
     rest_.remove_prefix(i + 1);
-    return std::string_view(start, rest_.data());
+    return std::string_view(start, rest_.begin());
   }
   return std::nullopt;
 }

@@ -135,8 +135,8 @@ Result function_of_two(std::string_view name, const Number& a, const Number& b) 
 
 Result function(std::string_view name, Numbers x) {
   const auto less = [](const Number& a, const Number& b) { return order(a, b) < 0; };
-  if (name == "Max" || name == "max") return *std::max_element(x.begin(), x.end(), less);
-  if (name == "Min" || name == "min") return *std::min_element(x.begin(), x.end(), less);
+  if (name == "Max" || name == "max") return *std::ranges::max_element(x, less);
+  if (name == "Min" || name == "min") return *std::ranges::min_element(x, less);
   if (x.size() == 1) return function_of_one(name, x[0]);
   if (x.size() == 2) return function_of_two(name, x[0], x[1]);
   if (x.size() == 3 && name == "Where") return real(x[0]) != 0 ? x[1] : x[2];

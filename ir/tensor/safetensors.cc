@@ -213,7 +213,9 @@ void write_safetensors(const std::filesystem::path& path, const TensorMap& tenso
   // Wide types go first, so that every tensor is aligned for a reader that maps the file.
   std::vector<const TensorMap::value_type*> order;
   for (const auto& item : tensors) order.push_back(&item);
-  std::ranges::stable_sort(order, {}, [](const auto* item) { return -byte_size(item->second.dtype()); });
+  std::ranges::sort(order, {}, [](const auto* item) {
+    return std::pair(-byte_size(item->second.dtype()), std::string_view(item->first));
+  });
 
   Json header = Json::object();
   if (!metadata.empty()) header[kMetadataKey] = metadata;

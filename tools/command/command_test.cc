@@ -92,6 +92,8 @@ TEST_F(Command, TakesASamplesOwnInputsOrSeedsThem) {
   const Result seeded = isograd("run g.fx");
   EXPECT_EQ(seeded.status, 0);
   EXPECT_THAT(seeded.err, HasSubstr("seeded"));
+  EXPECT_EQ(isograd("run g.fx --inputs ''").status, 2);
+  EXPECT_EQ(isograd("run g.fx --output ''").status, 2);
 }
 
 TEST_F(Command, ChecksBenchesAndExplains) {

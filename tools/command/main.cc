@@ -24,6 +24,9 @@ struct Flags {
   std::string memory_limit;
 };
 
+// An unset shell variable must not stand for the default.
+std::string refuse_empty(const std::string& value) { return value.empty() ? "the value is empty" : ""; }
+
 CLI::App& add_command(CLI::App& app, Flags& flags, const char* name, const char* description, Command command) {
   CLI::App& parser = *app.add_subcommand(name, description);
   parser.callback([&flags, command] { flags.command = command; });
@@ -33,6 +36,7 @@ CLI::App& add_command(CLI::App& app, Flags& flags, const char* name, const char*
       ->type_name("PATH");
   parser
       .add_option("--inputs", flags.request.inputs, "A safetensors file; by default the sample's own, or seeded inputs")
+      ->check(refuse_empty)
       ->type_name("FILE");
   parser.add_option("--graph", flags.request.graph, "Which graph of a file that has several, counted from 0")
       ->type_name("NAME_OR_INDEX");
@@ -59,7 +63,9 @@ void add_commands(CLI::App& app, Flags& flags) {
   Request& request = flags.request;
   CLI::App& run =
       add_command(app, flags, "run", "Run a graph; print each result's name, type, range and digest", run_command);
-  run.add_option("--output", request.output, "Write the results to this safetensors file")->type_name("FILE");
+  run.add_option("--output", request.output, "Write the results to this safetensors file")
+      ->check(refuse_empty)
+      ->type_name("FILE");
   add_backend_flags(run, request.backend);
 
   add_command(app, flags, "check", "Run every available back end; report the first element that differs",
