@@ -31,6 +31,7 @@ std::unique_ptr<Routine> make_routine(Kernel kernel, Compiler& compiler) {
 // Moves the offset of each slot's first access into the slot, so that kernels on different slices are equal.
 std::vector<Buffer> rebase_slots(const Plan& plan, Kernel& kernel) {
   std::vector<Buffer> slots;
+  slots.reserve(kernel.buffers.size());
   for (const BufferId id : kernel.buffers) slots.push_back(plan.buffers[id]);
   std::vector<std::optional<int64_t>> bases(slots.size());
   const auto rebase = [&](Access& access) {

@@ -182,6 +182,7 @@ TEST_F(Kernels, ColumnsSumInTheContractsOrder) {
 TEST_F(Kernels, ShortReductionsAgreeWhenTooManyToWriteOut) {
   const Value x = input({32, 400});
   std::vector<Value> sums;
+  sums.reserve(300);
   for (int64_t i = 0; i < 300; ++i) sums.push_back(reduce(Op::kAdd, slice(x, 1, i, 9), {0}));
   for (const int64_t length : {32, 31, 17, 9, 8, 5, 3, 2, 2, 2, 2}) {
     const Value part = slice(slice(x, 0, 0, length), 1, std::ssize(sums), 9);

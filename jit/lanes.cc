@@ -234,8 +234,8 @@ Lanes LaneEmitter::convert_half(const Lanes& value, DType to) {
 Lanes LaneEmitter::fold(Op combiner, const Lanes& value) {
   const DType type = value.dtype;
   const auto uniform = [&](Vector vector) { return build(type, Lanes::kUniform, [&](int) { return vector; }); };
-  std::vector<Lanes> totals;
-  for (int i = 0; i < part_count(type, value.count); ++i) totals.push_back(uniform(value.parts[i]));
+  std::vector<Lanes> totals(part_count(type, value.count));
+  for (size_t i = 0; i < totals.size(); ++i) totals[i] = uniform(value.parts[i]);
   for (int bytes = byte_size(lane_type(type)); bytes < m_.vector_bytes(); bytes *= 2) {
     for (Lanes& total : totals)
       total = apply(combiner, type, total, uniform(m_.swap_neighbours(total.parts[0], bytes)));

@@ -22,10 +22,9 @@ std::vector<Word> load_slots(Machine& m, const Kernel& kernel) {
   const auto given_count = std::ssize(kernel.buffers);
   int64_t count = 0;
   for (const Access& access : kernel.accesses) count = std::max<int64_t>(count, access.slot + 1);
-  std::vector<Word> slots;
+  std::vector<Word> slots(count);
   for (int64_t slot = 0; slot < count; ++slot) {
-    slots.push_back(
-        m.load_word(slot < given_count ? Address{given, 8 * slot} : Address{own, 8 * (slot - given_count)}));
+    slots[slot] = m.load_word(slot < given_count ? Address{given, 8 * slot} : Address{own, 8 * (slot - given_count)});
   }
   return slots;
 }
@@ -88,7 +87,10 @@ class NestEmitter {
     }
     emit_block({level, 0}, 1);
     const int axis = level + 1;
-    if (kernel_.shape[axis] == 1) return emit_level(axis);
+    if (kernel_.shape[axis] == 1) {
+      emit_level(axis);
+      return;
+    }
     const Word counter = m_.argument(Box::kRanges + 2 * axis);
     m_.repeat(counter, m_.argument(Box::kRanges + 2 * axis + 1), axis == kernel_.axis ? axis_step_ : 1, [&] {
       addressing_.enter_axis(axis, counter);
@@ -158,7 +160,7 @@ class NestEmitter {
     block_ = key.first == last_ ? ++block_count_ : kEveryBlock;
     std::vector<const Store*> stores = blocks_[key].stores;
     const auto ready_after = [](const Store* store) { return std::max(store->value, store->index); };
-    std::ranges::stable_sort(stores, {}, ready_after);
+    std::ranges::sort(stores, {}, [&](const Store* store) { return std::pair(ready_after(store), store); });
     auto store = stores.begin();
     for (const StepId id : blocks_[key].steps) {
       for (; !kernel_.in_place && store != stores.end() && ready_after(*store) < id; ++store) emit_store(**store);
@@ -223,8 +225,8 @@ class NestEmitter {
         missing.push_back(id);
       };
       require_step(step.operands[1]);
-      for (size_t next = 0; next < missing.size(); ++next) {
-        std::ranges::for_each(kernel_.steps[missing[next]].operands, require_step);
+      for (size_t next = 0; next < missing.size();) {
+        std::ranges::for_each(kernel_.steps[missing[next++]].operands, require_step);
       }
       std::ranges::sort(missing);
       for (const StepId id : missing) values_[id].lanes = compute(id);
@@ -240,7 +242,10 @@ class NestEmitter {
     const Address to = addressing_.address(store.access);
     const int64_t stride = access.strides.back();
     Lanes result = value(store.value);
-    if (store.index != kNoStep) return indexed_.scatter(access, to, index(store.index), count_, store.combiner, result);
+    if (store.index != kNoStep) {
+      indexed_.scatter(access, to, index(store.index), count_, store.combiner, result);
+      return;
+    }
     if (store.combiner != Op::kCopy) {
       result = lanes_.apply(store.combiner, access.dtype, lanes_.load(access.dtype, to, stride, count_), result);
     }

@@ -62,8 +62,9 @@ void choose_blocks(const Kernel& kernel, Compiler& compiler, ProductTiling& tili
   tiling.strip_blocks =
       depth <= kDotChunk ? 1 : ceil_div(strips, kLevelBytes / (block_columns() * tiling.tile_rows * size));
 
-  const double vectors = static_cast<double>(element_count(kernel.shape) / kernel.shape.back()) *
-                         static_cast<double>(ceil_div(kernel.shape.back() * size, compiler.vector_bytes()));
+  const int64_t rows = element_count(kernel.shape) / kernel.shape.back();
+  const double vectors =
+      static_cast<double>(rows) * static_cast<double>(ceil_div(kernel.shape.back() * size, compiler.vector_bytes()));
   const int64_t worthwhile = compiler.tasks_for(vectors * static_cast<double>(depth) / 2 + estimated_cycles(kernel));
   tiling.is_threaded = worthwhile > 1;
   // Each cut across the rows packs the columns once more, and each cut across the columns reads the rows once more.
@@ -111,7 +112,7 @@ Kernel as_rows_by_columns(Kernel kernel) {
   const bool has_columns = kernel.factors[0].strides[last] == 0;
   Dims order = identity_permutation(has_columns ? last : last + 1);
   const auto is_row = [&](int64_t axis) { return kernel.factors[1].strides[axis] == 0; };
-  std::ranges::stable_sort(order, {}, is_row);
+  std::ranges::sort(order, {}, [&](int64_t axis) { return std::pair(is_row(axis), axis); });
   const auto batch_axes = static_cast<int>(std::ranges::find_if(order, is_row) - order.begin());
   if (batch_axes == rank_of(order)) order.push_back(-1);
   order.push_back(has_columns ? last : -1);

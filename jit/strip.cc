@@ -44,8 +44,14 @@ class StripEmitter {
         columns.advance(count);
       });
     }
-    if (format_.level_gap == 0) return store_result();
+    if (format_.level_gap == 0) {
+      store_result();
+    } else {
+      join_earlier_chunks();
+    }
+  }
 
+  void join_earlier_chunks() {
     const Word level = m_.copy(level_);
     const auto in_level = [&](size_t i) { return Address{level, static_cast<int64_t>(i) * m_.vector_bytes()}; };
     m_.repeat(m_.word(0), argument(m_, &StripArguments::levels_to_join), 1, [&] {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
+#include <ranges>
 
 #include "passes/graph_passes.h"
 #include "passes/rewrite.h"
@@ -19,8 +20,10 @@ void move_to_end(Dims& order, int64_t axis) {
 
 // The innermost axis that is longer than 1, or -1.
 int64_t inner_axis(const Dims& order, const Dims& shape) {
-  const auto inner = std::find_if(order.rbegin(), order.rend(), [&](int64_t axis) { return shape[axis] > 1; });
-  return inner == order.rend() ? -1 : *inner;
+  for (const int64_t axis : std::views::reverse(order)) {
+    if (shape[axis] > 1) return axis;
+  }
+  return -1;
 }
 
 // The innermost axis goes by majority, since it decides whether accesses are contiguous. For the outer axes, following
@@ -50,10 +53,10 @@ Dims vote(const Graph& graph, const std::vector<NodeId>& voters, const Dims& wan
 double product_cost(const Layout& along, const Layout& across, const Dims& order, int64_t lanes) {
   const int64_t stride = along.strides[order.back()];
   int64_t columns = 1;
-  for (auto axis = order.rbegin(); axis != order.rend(); ++axis) {
-    if (along.shape[*axis] == 1) continue;
-    if (across.strides[*axis] != 0 || along.strides[*axis] != stride * columns) break;
-    columns *= along.shape[*axis];
+  for (const int64_t axis : std::views::reverse(order)) {
+    if (along.shape[axis] == 1) continue;
+    if (across.strides[axis] != 0 || along.strides[axis] != stride * columns) break;
+    columns *= along.shape[axis];
   }
   int64_t rows = 1;
   for (const int64_t axis : order) rows *= along.strides[axis] == 0 ? along.shape[axis] : 1;
@@ -79,7 +82,9 @@ Dims product_order(const Graph& graph, const Node& node, const Dims& wanted, con
     const bool is_natural = *axis == inner_axis(natural, node.shape);
     Dims order = natural;
     // Axes that vectors could run along belong together, so that they can merge.
-    if (!is_natural) std::ranges::stable_sort(order, {}, [&](int64_t other) { return across.strides[other] == 0; });
+    for (const int64_t other : natural) {
+      if (!is_natural && across.strides[other] == 0) move_to_end(order, other);
+    }
     move_to_end(order, *axis);
     const double cost = product_cost(along, across, order, target.vector_bytes / byte_size(node.dtype)) +
                         (is_natural ? 0 : transposing);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 
 namespace isograd {
 namespace {
@@ -112,8 +113,8 @@ class Elider {
 
   void apply(const std::vector<BufferId>& moved, const std::vector<bool>& is_elided) {
     // A host moves later than its tenants, so going backwards finds each one's last host.
-    for (auto buffer = moved.rbegin(); buffer != moved.rend(); ++buffer) {
-      Move& move = *moves_[*buffer];
+    for (const BufferId buffer : std::views::reverse(moved)) {
+      Move& move = *moves_[buffer];
       if (const std::optional<Move> next = moves_[move.host]) move = {next->host, move.shift + next->shift};
     }
     std::vector<Kernel> kept;

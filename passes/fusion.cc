@@ -183,7 +183,10 @@ class Fuser {
     }
     if (!users.empty()) {
       const auto& [first, uses] = *users.begin();
-      if (std::optional<Space> merged = space_with(first, id, space, uses)) return put(id, first, std::move(*merged));
+      if (std::optional<Space> merged = space_with(first, id, space, uses)) {
+        put(id, first, std::move(*merged));
+        return;
+      }
     }
     clusters_[id].position = id;
     put(id, id, space);
@@ -191,7 +194,7 @@ class Fuser {
 
   StageId copy_for(StageId id, const std::vector<Use>& uses) {
     const auto copy = static_cast<StageId>(stages_.size());
-    stages_.push_back(Stage(stages_[id]));
+    stages_.push_back(stages_[id]);
     order_.push_back(id);
     cluster_of_.emplace_back();
     record_uses(copy);
@@ -288,7 +291,7 @@ class Fuser {
 
   Fusion finish() {
     std::erase_if(clusters_, [](const Cluster& cluster) { return cluster.group.members.empty(); });
-    std::ranges::stable_sort(clusters_, {}, &Cluster::position);
+    std::ranges::sort(clusters_, {}, [](const Cluster& any) { return std::pair(any.position, any.group.members[0]); });
     Fusion fusion{.group_of = std::vector<int>(stages_.size())};
     for (Cluster& cluster : clusters_) {
       std::ranges::sort(cluster.group.members, {}, [&](StageId id) { return std::pair(order_[id], id); });

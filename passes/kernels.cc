@@ -115,8 +115,8 @@ class KernelMaker {
       step.access = source_of(stage.reads[0]);
       return body_.moved(step);
     }
-    std::vector<Scalar> operands;
-    for (int i = 0; i < std::ssize(stage.reads); ++i) operands.push_back(value_of(stage, i));
+    std::vector<Scalar> operands(stage.reads.size());
+    for (int i = 0; i < std::ssize(operands); ++i) operands[i] = value_of(stage, i);
     return body_.elementwise(node.op, node.dtype, operands);
   }
 

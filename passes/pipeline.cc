@@ -41,6 +41,7 @@ std::vector<Kernel> in_run_order(std::vector<std::optional<Kernel>> kernels, con
     if (kernels[group]) jobs[group].buffers = kernels[group]->buffers;
   }
   std::vector<int64_t> bytes;
+  bytes.reserve(stages.buffers.size());
   for (const Buffer& buffer : stages.buffers) bytes.push_back(buffer.home == Buffer::Home::kArena ? buffer.bytes : 0);
 
   // Writes to inputs come last, in their own order, so every read sees the old value.

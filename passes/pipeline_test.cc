@@ -21,6 +21,7 @@ class Planning : public ::testing::Test {
   std::vector<std::string_view> kinds() {
     plan_ = make_plan(builder_.graph(), {});
     std::vector<std::string_view> names;
+    names.reserve(plan_.kernels.size());
     for (const Kernel& kernel : plan_.kernels) names.push_back(name_of(kernel.kind));
     return names;
   }

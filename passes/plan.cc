@@ -109,7 +109,7 @@ std::string source_names(const Plan& plan, const Kernel& kernel) {
 
 std::string to_string(const Plan& plan) {
   std::ostringstream out;
-  out << plan.kernels.size() << " kernels, " << plan.arena_bytes << " bytes of arena\n";
+  out << "kernels: " << plan.kernels.size() << ", arena: " << plan.arena_bytes << " bytes\n";
   for (size_t i = 0; i < plan.kernels.size(); ++i) {
     out << "\nkernel " << i << ": ";
     print_kernel(out, plan, plan.kernels[i]);

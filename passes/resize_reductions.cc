@@ -32,8 +32,8 @@ class Budget {
 
 // With no more terms than partial sums, `sum` is just their tree.
 Value write_out_reduction(const Node& node, Value x) {
-  std::vector<Value> terms;
-  for (int64_t i = 0; i < x.size(node.axis); ++i) terms.push_back(reshape(slice(x, node.axis, i, 1), node.shape));
+  std::vector<Value> terms(x.size(node.axis));
+  for (int64_t i = 0; i < std::ssize(terms); ++i) terms[i] = reshape(slice(x, node.axis, i, 1), node.shape);
   for (size_t step = 1; step < terms.size(); step *= 2) {
     for (size_t i = 0; i + step < terms.size(); i += 2 * step) {
       terms[i] = elementwise(node.combiner, {terms[i], terms[i + step]});

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <limits>
+#include <tuple>
 #include <utility>
 
 namespace isograd {
@@ -57,8 +57,9 @@ bool is_whole(const Layout& window, int64_t count) {
 
 Dims order_by_stride(const Layout& layout) {
   Dims order = identity_permutation(layout.rank());
-  std::ranges::stable_sort(order, std::greater(), [&](int64_t axis) {
-    return layout.shape[axis] == 1 ? std::numeric_limits<int64_t>::max() : std::abs(layout.strides[axis]);
+  std::ranges::sort(order, {}, [&](int64_t axis) {
+    const bool is_single = layout.shape[axis] == 1;
+    return std::tuple(!is_single, is_single ? 0 : -std::abs(layout.strides[axis]), axis);
   });
   return order;
 }

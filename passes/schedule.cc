@@ -1,6 +1,7 @@
 #include "passes/schedule.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "ir/layout.h"
@@ -79,8 +80,8 @@ class Scheduler {
   void run(int job, std::vector<int>& affected) {
     is_done_[job] = true;
     order_.push_back(job);
-    for (auto user = users_[job].rbegin(); user != users_[job].rend(); ++user) {
-      if (--waiting_[*user] == 0) affected.push_back(*user);
+    for (const int user : std::views::reverse(users_[job])) {
+      if (--waiting_[user] == 0) affected.push_back(user);
     }
     for (const int buffer : jobs_[job].buffers) {
       Pending& pending = pending_[buffer];

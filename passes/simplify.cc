@@ -41,6 +41,7 @@ class Simplifier {
   std::optional<Value> simplify_elementwise() {
     if (const std::optional<Value> folded = fold_constants()) return folded;
     if (const std::optional<Value> kept = drop_identity()) return kept;
+    if (const std::optional<Value> kept = drop_neutral_constant()) return kept;
     if (node_.op == Op::kDiv) multiply_by_exact_reciprocal();
     return hoist_from_broadcast();
   }
@@ -67,7 +68,12 @@ class Simplifier {
       if (const std::optional<Bits> condition = constant(0)) return operand(*condition != 0 ? 1 : 2);
       if (node_.operands[1] == node_.operands[2]) return operand(1);
     }
-    // Adding +0 is no identity: it turns -0 into +0.
+    return std::nullopt;
+  }
+
+  // Adding +0 is no identity: it turns -0 into +0.
+  [[nodiscard]] std::optional<Value> drop_neutral_constant() const {
+    const Op op = node_.op;
     if (op == Op::kAdd || op == Op::kMul) {
       const double identity = op == Op::kAdd ? -0.0 : 1.0;
       if (is_constant(0, identity)) return quieted(operand(1));

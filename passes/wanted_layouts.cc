@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <tuple>
+#include <utility>
 
 #include "passes/rewrite.h"
 
@@ -25,7 +25,7 @@ Dims through_view(const Layout& window, const Dims& wanted, const Dims& source_s
     if (keys[source] < 0) return {};
   }
   Dims order = identity_permutation(rank_of(source_shape));
-  std::ranges::stable_sort(order, {}, [&](int64_t axis) { return keys[axis]; });
+  std::ranges::sort(order, {}, [&](int64_t axis) { return std::pair(keys[axis], axis); });
   return order;
 }
 

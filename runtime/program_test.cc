@@ -28,7 +28,7 @@ TEST(Program, WritesToItsInputsAndReusesItsResultsMemory) {
     EXPECT_EQ(results[0].tensor.at(1), 20);
     EXPECT_EQ(results[1].name, "mutated.x");
     EXPECT_EQ(x.at(1), 20);
-    EXPECT_THROW(program.call({std::make_shared<Storage>(4)}), Error);
+    EXPECT_THROW(std::ignore = program.call({std::make_shared<Storage>(4)}), Error);
   }
 }
 

@@ -85,7 +85,10 @@ Signature annotated_signature(const CapturedGraph& graph) {
     if (!node.annotation && node.is_constant) refuse_constant(node);
     if (!node.annotation) fail("missing input: the graph does not give its type, so it must come from --inputs FILE");
     const Annotation& annotation = *node.annotation;
-    if (!annotation.dtype) return add_number(signature, node.target, annotation.shape[0], symbols);
+    if (!annotation.dtype) {
+      add_number(signature, node.target, annotation.shape[0], symbols);
+      return;
+    }
     const auto shape = evaluate_all(annotation.shape, symbols);
     if (!shape) fail("cannot choose sizes for ", to_string(annotation), ", so it must come from --inputs FILE");
     const auto strides = annotation.strides ? evaluate_all(*annotation.strides, symbols) : std::nullopt;

@@ -2,6 +2,7 @@
 #include <asmjit/x86.h>
 
 #include <bit>
+#include <ranges>
 
 #include "ir/error.h"
 #include "jit/machine/allocator.h"
@@ -46,7 +47,7 @@ class Encoder : asmjit::ErrorHandler {
     a.mov(caller_stack, ax::rax);
     for (const Instruction& instruction : program.instructions) encode(instruction);
     a.mov(ax::rsp, caller_stack);
-    for (auto saved = kCalleeSaved.rbegin(); saved != kCalleeSaved.rend(); ++saved) a.pop(*saved);
+    for (const ax::Gp& saved : std::views::reverse(kCalleeSaved)) a.pop(saved);
     a.vzeroupper();
     a.ret();
     if (listing != nullptr) listing->append(logger_.data(), logger_.dataSize());

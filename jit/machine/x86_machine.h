@@ -13,7 +13,7 @@ namespace isograd::jit::x86 {
 using Id = asmjit::x86::Inst::Id;
 
 // Opcodes of our own, which the encoder expands once it knows the registers.
-enum Pseudo : uint32_t {
+enum Pseudo : uint16_t {
   kMove = Id::_kIdCount,
   kBind,
   kArguments,  // Sets a word to the address of the arguments.

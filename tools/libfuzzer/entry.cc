@@ -5,6 +5,10 @@
 #include "ir/limits.h"
 #include "tools/libfuzzer/readers.h"
 
+#ifndef READER
+#define READER exercise_graph_reader
+#endif
+
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   isograd::set_memory_limit(int64_t{16} << 20);
