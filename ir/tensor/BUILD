@@ -29,6 +29,7 @@ isograd_library(
     name = "digest",
     srcs = ["digest.cc"],
     hdrs = ["digest.h"],
+    copts = ["-O2"],  # xxHash does not compile at the sanitizers' -Og.
     deps = [
         ":tensor",
         "//ir:error",

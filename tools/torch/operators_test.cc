@@ -135,8 +135,11 @@ void spoil(Argument& argument, int earlier_nodes, std::mt19937& random) {
       {std::nan("")}, {true},       {None{}},      {ArgumentList{}},      {std::string("x")}};
   auto* items = std::get_if<ArgumentList>(&argument.value);
   if (items != nullptr && !items->empty() && random() % 4 != 0) {
-    if (random() % 4 != 0) return spoil((*items)[random() % items->size()], earlier_nodes, random);
-    items->resize(random() % (items->size() + 3), Argument(items->back()));
+    if (random() % 4 != 0) {
+      spoil((*items)[random() % items->size()], earlier_nodes, random);
+    } else {
+      items->resize(random() % (items->size() + 3), Argument(items->back()));
+    }
   } else if (earlier_nodes > 0 && random() % 8 == 0) {
     argument.value = NodeRef{static_cast<int32_t>(random() % earlier_nodes)};
   } else {
@@ -157,6 +160,14 @@ void spoil(Signature& signature, TensorSpec& tensor, std::mt19937& random) {
   if (random() % 4 == 0) storage.dtype = kAllDTypes[random() % kAllDTypes.size()];
 }
 
+void spoil_one_node(CapturedGraph& graph, Signature& signature, std::mt19937& random) {
+  const int index = static_cast<int>(random() % graph.nodes.size());
+  CapturedNode& node = graph.nodes[random() % 2 == 0 ? index : graph.nodes.size() - 1];
+  if (!node.args.empty()) spoil(node.args[random() % node.args.size()], index, random);
+  if (node.kind != CapturedNode::Kind::kInput) return;
+  if (auto* tensor = std::get_if<TensorSpec>(&signature.inputs.at(node.target))) spoil(signature, *tensor, random);
+}
+
 TEST(Operators, TakeOrRefuseNonsense) {
   constexpr int kTrials = 30;
   std::mt19937 random(GTEST_FLAG_GET(random_seed));
@@ -167,14 +178,7 @@ TEST(Operators, TakeOrRefuseNonsense) {
       CapturedGraph graph = test.graph;
       Signature signature = original;
       for (CapturedNode& node : graph.nodes) node.annotation.reset();
-      for (int faults = 1 + trial % 3; faults > 0; --faults) {
-        const int index = static_cast<int>(random() % graph.nodes.size());
-        CapturedNode& node = graph.nodes[random() % 2 == 0 ? index : graph.nodes.size() - 1];
-        if (!node.args.empty()) spoil(node.args[random() % node.args.size()], index, random);
-        if (node.kind != CapturedNode::Kind::kInput) continue;
-        if (auto* tensor = std::get_if<TensorSpec>(&signature.inputs.at(node.target)))
-          spoil(signature, *tensor, random);
-      }
+      for (int faults = 1 + trial % 3; faults > 0; --faults) spoil_one_node(graph, signature, random);
       std::optional<Lowered> lowered;
       try {
         lowered = lower(graph, signature);
