@@ -51,7 +51,8 @@ class JitExecutable final : public Executable {
       : options_(options), checks_(std::move(plan.checks)), arena_bytes_(plan.arena_bytes) {
     const FloatEnvironment environment;
     Compiler compiler(options.isa, options.threads, code_, listing);
-    std::unordered_map<std::string, size_t> first_with_key;
+    std::unordered_map<std::string, size_t> first_with_key(plan.kernels.size());
+    calls_.reserve(plan.kernels.size());
     for (Kernel& kernel : plan.kernels) {
       if (listing != nullptr) {
         *listing += cat("\n; kernel ", calls_.size(), ": ", name_of(kernel.kind), " ", to_string(kernel.shape), "  # ",

@@ -33,6 +33,13 @@ class StripEmitter {
     vectors_ = static_cast<int>(ceil_div(bytes_, m_.vector_bytes()));
     totals_.clear();
     for (int i = 0; i < format_.rows * vectors_; ++i) totals_.push_back(m_.copy(m_.constant(format_.dtype, 0)));
+    // The result's lines arrive while the tile is computed.
+    m_.when(argument(m_, &StripArguments::result), Condition::kNotEqual, 0, [&] {
+      for (int row = 0; row < format_.rows; ++row) {
+        for (int64_t line = 0; line < bytes_; line += kCacheLine)
+          m_.prefetch({result_, row * format_.result_row_gap + line});
+      }
+    });
     DepthWalk rows(m_, row_depth_, argument(m_, &StripArguments::rows), argument(m_, &StripArguments::row_table));
     DepthWalk columns(m_, panel_depth_, panel_, argument(m_, &StripArguments::panel_table));
     const Word steps = argument(m_, &StripArguments::steps);

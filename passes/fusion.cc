@@ -290,11 +290,16 @@ class Fuser {
   }
 
   Fusion finish() {
-    std::erase_if(clusters_, [](const Cluster& cluster) { return cluster.group.members.empty(); });
-    std::ranges::sort(clusters_, {}, [](const Cluster& any) { return std::pair(any.position, any.group.members[0]); });
+    std::vector<std::pair<StageId, int>> places;
+    for (int id = 0; id < original_count_; ++id) {
+      if (!clusters_[id].group.members.empty()) places.emplace_back(clusters_[id].position, id);
+    }
+    std::ranges::sort(places);
     Fusion fusion{.group_of = std::vector<int>(stages_.size())};
-    for (Cluster& cluster : clusters_) {
-      std::ranges::sort(cluster.group.members, {}, [&](StageId id) { return std::pair(order_[id], id); });
+    fusion.groups.reserve(places.size());
+    for (const auto& [position, id] : places) {
+      Cluster& cluster = clusters_[id];
+      std::ranges::sort(cluster.group.members, {}, [&](StageId member) { return std::pair(order_[member], member); });
       for (const StageId member : cluster.group.members) fusion.group_of[member] = std::ssize(fusion.groups);
       fusion.groups.push_back(std::move(cluster.group));
     }

@@ -87,8 +87,8 @@ void growth(benchmark::State& state, bool is_deep) {
   state.counters["memory_growth"] = large.bytes / small.bytes;
 }
 
-BENCHMARK_CAPTURE(growth, deep, true)->Iterations(3)->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(growth, wide, false)->Iterations(3)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(growth, deep, true)->Iterations(5)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(growth, wide, false)->Iterations(5)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace isograd
