@@ -65,6 +65,13 @@ std::map<std::string, Numbers> run(const Lowered& lowered) {
   return results;
 }
 
+TEST(Lower, AStepPastTheEndWorksOnAnyStride) {
+  const auto results = run(lower_lines({"u = aten.unfold.default(x, 0, 1, 9223372036854775807)",
+                                        "s = aten.slice.Tensor(x, 0, 1, 2, 9223372036854775807)", "return (u, s)"}));
+  EXPECT_THAT(results.at("output.0"), ElementsAre(0, 1, 2));
+  EXPECT_THAT(results.at("output.1"), ElementsAre(3, 4, 5));
+}
+
 TEST(Lower, ResultTypesFollowPyTorchInMixedCases) {
   const Lowered lowered = lower_lines(
       {"f = aten._to_copy.default(x, dtype = torch.float32)", "h = aten._to_copy.default(x, dtype = torch.bfloat16)",

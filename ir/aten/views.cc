@@ -166,7 +166,8 @@ Tensor unfold(const Tensor& self, int64_t dim, int64_t size, int64_t step) {
   layout.strides.push_back(self.rank() == 0 ? 1 : layout.strides[axis]);
   if (self.rank() > 0) {
     layout.shape[axis] = (length - size) / step + 1;
-    layout.strides[axis] = checked_mul(layout.strides[axis], step);
+    // A step past the end is never taken, and must not overflow for some strides only.
+    layout.strides[axis] = checked_mul(layout.strides[axis], std::min(step, length));
   }
   return self.with_layout(std::move(layout));
 }
