@@ -72,8 +72,21 @@ void add_rows(Draft& draft) {
   finish(draft, x);
 }
 
+// Too many rows to write out and too many columns for one block, which random shapes seldom have at once.
+void add_wide_columns(Draft& draft) {
+  Random& random = draft.random();
+  const int64_t rows = random.between(33, 70);
+  const Dims shape = {rows, random.between(2049, 4200)};
+  const Value x = arithmetic(draft, draft.keep(draft.input(working_type(random), shape)), 1);
+  finish(draft, reduce(combiner_for(draft, x), x, {0}, true));
+}
+
 void add_reduction(Draft& draft) {
   Random& random = draft.random();
+  if (draft.scale() > 10'000 && random.percent(30)) {
+    add_wide_columns(draft);
+    return;
+  }
   const Value x = arithmetic(draft, start(draft, 1, 4), 3);
   Dims axes = random.shuffled(identity_permutation(x.rank()));
   axes.resize(random.percent(60) ? 1 : random.between(1, x.rank()));
