@@ -8,6 +8,16 @@ isograd_library(
 )
 
 isograd_library(
+    name = "version",
+    hdrs = ["version.h"],
+)
+
+exports_files(
+    ["version.h"],
+    visibility = ["//runtime/api:__pkg__"],
+)
+
+isograd_library(
     name = "dtype",
     srcs = ["dtype.cc"],
     hdrs = ["dtype.h"],
