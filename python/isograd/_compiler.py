@@ -12,6 +12,7 @@ from torch.utils._pytree import tree_map
 
 from isograd import _bridge, _graph, _native, _spelling
 from isograd._graph import HostCall
+from isograd._kinds import communicates
 
 Boxed = Callable[[list[Any]], list[Any]]
 
@@ -48,7 +49,8 @@ class Compiler:
 
         def host_policy(node: fx.Node, problem: str | None) -> HostCall | None:
             target = _spelling.target_name(node)
-            if target in _CONTROL or (_is_number_function(node) and not _native.is_supported(target)):
+            is_pythons = _is_number_function(node) and not _native.is_supported(target)
+            if target in _CONTROL or is_pythons or communicates(node.target):
                 return _run_in_pytorch(node, self._compile_subgraph)
             if not self._fallback:
                 return functools.partial(_refuse, f"{name}: {_explain(node, problem)}") if problem else None

@@ -47,7 +47,7 @@ _ONE_ROUNDING = _names("""
     eq ne lt le gt ge isnan isinf signbit any all logical_not logical_and logical_or argmax argmin
 """)
 _INTEGER_DRAWS = _names("random randint randint_like randperm")
-_COLLECTIVES = _names("c10d _c10d_functional _c10d_functional_autograd c10d_functional")
+_COLLECTIVES = _names("c10d _c10d_functional _c10d_functional_autograd c10d_functional _dtensor isograd")
 _KERNELS = ("CPU", "CUDA", "CompositeExplicitAutograd", "CompositeExplicitAutogradNonFunctional")
 
 
@@ -62,9 +62,14 @@ def _is_composite(operator: OpOverload) -> bool:
     return has(name, "CompositeImplicitAutograd") and not any(has(name, key) for key in _KERNELS)
 
 
+def communicates(target: object) -> bool:
+    """Whether it is an operator that `torch.distributed` runs, or the wait for one."""
+    return isinstance(target, OpOverload) and target.namespace in _COLLECTIVES
+
+
 def kind_of(operator: OpOverload) -> Kind:
     stem, tags = _stem(operator), operator.tags
-    if operator.namespace in _COLLECTIVES:
+    if communicates(operator):
         return Kind.COLLECTIVE if "reduce" in operator.name() else Kind.MOVES
     if operator.namespace == "prim" or stem.startswith("sym_"):
         return Kind.MOVES
