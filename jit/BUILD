@@ -19,7 +19,6 @@ isograd_library(
         "//ir:error",
         "//jit/machine",
         "//jit/machine:code_store",
-        "//jit/machine:x86",
     ],
 )
 
@@ -50,6 +49,7 @@ isograd_library(
     ],
     deps = [
         "//ir:error",
+        "//jit/machine:neon",
         "//jit/machine:x86",
     ],
 )
@@ -220,6 +220,7 @@ isograd_test(
     size = "medium",
     srcs = [
         "jit_test.cc",
+        "machine_test.cc",
         "thread_pool_test.cc",
     ],
     deps = [
@@ -229,5 +230,16 @@ isograd_test(
         "//ir:builder",
         "//ir:error",
         "//ir/math:scalar",
+        "//jit/machine",
+        "//jit/machine:code_store",
+    ],
+)
+
+# So that //jit/... holds an instruction set to the committed digests and to the interpreter.
+test_suite(
+    name = "differential_tests",
+    tests = [
+        "//tools/command:samples_test",
+        "//tools/fuzzer:jit_test",
     ],
 )

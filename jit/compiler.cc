@@ -8,7 +8,6 @@
 #include <fstream>
 
 #include "ir/error.h"
-#include "jit/machine/x86.h"
 
 namespace isograd::jit {
 namespace {
@@ -39,9 +38,9 @@ bool writes_perf_map() {
   return wanted;
 }
 
-std::unique_ptr<Machine> Compiler::begin_function() const { return make_x86_machine(vector_bytes()); }
+std::unique_ptr<Machine> Compiler::begin_function() const { return make_machine(isa_); }
 
-int Compiler::vector_count() const { return x86_vector_count(vector_bytes()); }
+int Compiler::vector_count() const { return jit::vector_count(isa_); }
 
 Function Compiler::end_function(Machine& machine, std::string_view title) {
   if (listing_ != nullptr) *listing_ += cat("; ", title, "\n");

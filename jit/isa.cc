@@ -3,30 +3,55 @@
 #include <cstdlib>
 
 #include "ir/error.h"
+#include "jit/machine/neon.h"
 #include "jit/machine/x86.h"
 
 namespace isograd::jit {
 namespace {
 
-constexpr std::array kIsas = {Isa::kAvx2, Isa::kAvx512};
+struct Facts {
+  std::string_view name;
+  int vector_bytes;
+  int vector_count;
+  bool (*runs_here)();
+  std::unique_ptr<Machine> (*make_machine)();
+};
+
+template <int kBytes>
+constexpr Facts x86_facts(std::string_view name) {
+  return {name, kBytes, x86_vector_count(kBytes), [] { return host_runs_x86(kBytes); },
+          [] { return make_x86_machine(kBytes); }};
+}
+
+constexpr std::array<Facts, kAllIsas.size()> kFacts = {
+    x86_facts<32>("avx2"),
+    x86_facts<64>("avx512"),
+    Facts{"neon", kNeonVectorBytes, kNeonVectorCount, host_runs_neon, make_neon_machine},
+};
+
+const Facts& facts(Isa isa) { return kFacts[static_cast<size_t>(isa)]; }
 
 }  // namespace
 
-std::string_view name_of(Isa isa) { return isa == Isa::kAvx2 ? "avx2" : "avx512"; }
+std::string_view name_of(Isa isa) { return facts(isa).name; }
 
-int vector_bytes(Isa isa) { return isa == Isa::kAvx2 ? 32 : 64; }
+int vector_bytes(Isa isa) { return facts(isa).vector_bytes; }
+
+int vector_count(Isa isa) { return facts(isa).vector_count; }
+
+std::unique_ptr<Machine> make_machine(Isa isa) { return facts(isa).make_machine(); }
 
 Isa isa_named(std::string_view name) {
-  for (const Isa isa : kIsas) {
+  for (const Isa isa : kAllIsas) {
     if (name_of(isa) == name) return isa;
   }
-  fail("there is no instruction set \"", name, "\"; choose avx2 or avx512");
+  fail("there is no instruction set \"", name, "\"; choose avx2, avx512 or neon");
 }
 
 std::vector<Isa> available_isas() {
   std::vector<Isa> available;
-  for (const Isa isa : kIsas) {
-    if (host_runs_x86(vector_bytes(isa))) available.push_back(isa);
+  for (const Isa isa : kAllIsas) {
+    if (facts(isa).runs_here()) available.push_back(isa);
   }
   return available;
 }

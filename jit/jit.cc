@@ -124,6 +124,7 @@ class JitExecutable final : public Executable {
   template <typename Allocate>
   void run_in(std::span<std::byte* const> inputs, std::span<std::byte* const> outputs, Allocate allocate) const {
     const FloatEnvironment environment;
+    notice_new_code();
     std::byte* const arena = allocate(arena_bytes_);
     auto* const verdicts = reinterpret_cast<int64_t*>(allocate(table_bytes()));
     Pointer* const slots = verdicts + checks_.size();

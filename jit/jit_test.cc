@@ -65,7 +65,7 @@ std::set<std::string> expect_interpreters_bits(const Graph& graph, const Arrays&
       }
     }
   }
-  for (const Isa isa : {Isa::kAvx2, Isa::kAvx512}) EXPECT_THAT(assembly(graph, {isa}), HasSubstr("ret"));
+  for (const Isa isa : kAllIsas) EXPECT_THAT(assembly(graph, {isa}), HasSubstr("ret"));
   return {features.begin(), features.end()};
 }
 
@@ -302,6 +302,7 @@ TEST_F(Kernels, TheAssemblyNamesItsSources) {
   EXPECT_THAT(assembly(builder_.graph(), {Isa::kAvx2}), HasSubstr("# aot0_mul"));
   EXPECT_THAT(assembly(builder_.graph(), {Isa::kAvx2}), HasSubstr("vmulps ymm"));
   EXPECT_THAT(assembly(builder_.graph(), {Isa::kAvx512}), HasSubstr("vmulps zmm"));
+  EXPECT_THAT(assembly(builder_.graph(), {Isa::kNeon}), HasSubstr("fmul v"));
 }
 
 }  // namespace

@@ -8,7 +8,8 @@
 
 namespace isograd::jit {
 
-inline constexpr int kMostParts = 8;
+// For the partial sums of a row of f64, in vectors of 16 bytes.
+inline constexpr int kMostParts = 16;
 
 // Types narrower than 4 bytes are extended to i32 lanes, and a bool is a mask.
 struct Lanes {

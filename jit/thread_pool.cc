@@ -112,6 +112,7 @@ class Pool {
   }
 
   void work(const Job& job, int thread) {
+    notice_new_code();
     for (int turn = 0; turn < job.threads; ++turn) {
       const int owner = (thread + turn) % job.threads;
       const int64_t end = job.tasks * (owner + 1) / job.threads;

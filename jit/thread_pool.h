@@ -6,6 +6,13 @@
 
 namespace isograd::jit {
 
+// Call before running code that another thread may have generated: an ARM core may have fetched what was there before.
+inline void notice_new_code() {
+#ifdef __aarch64__
+  asm volatile("isb" ::: "memory");
+#endif
+}
+
 void run_tasks(int threads, int64_t tasks, void (*call)(const void* body, int64_t task, int thread), const void* body);
 
 // Calls body(task, thread) once for each task, where thread < min(threads, tasks) and the caller is thread 0. Each

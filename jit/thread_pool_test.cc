@@ -60,12 +60,15 @@ TEST(ThreadPool, RunsEachTaskOnceOnABorrowedTeamOfAnySize) {
 #ifndef __SANITIZE_THREAD__  // It cannot follow threads that start after a fork.
 TEST(ThreadPool, AForkedChildGetsWorkersOfItsOwn) {
   meet(3);
-  const pid_t child = fork();
-  if (child == 0) {
+  pid_t child = -1;
+  // qemu 7.2 can start a child's threads only if the parent's newest thread made it.
+  std::thread([&] {
+    child = fork();
+    if (child != 0) return;
     alarm(30);
     meet(3);
     _exit(0);
-  }
+  }).join();
   int status = -1;
   waitpid(child, &status, 0);
   EXPECT_EQ(status, 0);

@@ -12,6 +12,15 @@ isograd_library(
 )
 
 isograd_library(
+    name = "assembly",
+    hdrs = ["assembly.h"],
+    deps = [
+        "//ir:error",
+        "@asmjit",
+    ],
+)
+
+isograd_library(
     name = "code_store",
     srcs = ["code_store.cc"],
     hdrs = ["code_store.h"],
@@ -41,6 +50,27 @@ isograd_library(
 )
 
 isograd_library(
+    name = "neon",
+    srcs = [
+        "neon_arithmetic.cc",
+        "neon_encode.cc",
+        "neon_machine.cc",
+        "neon_machine.h",
+    ],
+    hdrs = ["neon.h"],
+    visibility = ["//jit:__pkg__"],
+    deps = [
+        ":allocator",
+        ":assembly",
+        ":machine",
+        "//ir:error",
+        "//ir:layout",
+        "//ir/math:scalar",
+        "@asmjit",
+    ],
+)
+
+isograd_library(
     name = "program",
     hdrs = ["program.h"],
 )
@@ -64,6 +94,7 @@ isograd_library(
     ],
     deps = [
         ":allocator",
+        ":assembly",
         ":machine",
         "//ir:error",
         "//ir/math:scalar",

@@ -1,5 +1,6 @@
 #include "jit/machine/machine.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "ir/layout.h"
@@ -72,9 +73,20 @@ RegisterId Machine::new_register(Bank bank) {
   return static_cast<RegisterId>(program_.registers.size()) - 1;
 }
 
-void Machine::emit(Instruction instruction) {
-  instruction.frequency = frequency_;
-  program_.instructions.push_back(instruction);
+void Machine::perform(uint32_t opcode, std::initializer_list<Field> fields, Instruction::Effect effect) {
+  program_.instructions.push_back({.opcode = opcode, .effect = effect, .frequency = frequency_});
+  std::ranges::copy(fields, program_.instructions.back().fields.begin());
+}
+
+Field Machine::compute(Field result, uint32_t opcode, std::initializer_list<Field> sources) {
+  result.id = new_register(result.bank);
+  perform(opcode, {result}, Instruction::Effect::kSets);
+  std::ranges::copy(sources, program_.instructions.back().fields.begin() + 1);
+  return result;
+}
+
+Word Machine::to_word(uint32_t opcode, std::initializer_list<Field> sources) {
+  return {compute(reg(Word()), opcode, sources).id};
 }
 
 size_t Machine::begin_loop() {

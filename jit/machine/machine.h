@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -152,7 +153,14 @@ class Machine {
 
  protected:
   RegisterId new_register(Bank bank);
-  void emit(Instruction instruction);
+  static Field reg(Word word) { return {.kind = Field::Kind::kRegister, .bytes = 8, .id = word.id}; }
+  static Field immediate(int64_t value) { return {.kind = Field::Kind::kImmediate, .value = value}; }
+  static Field target(Label label) { return {.kind = Field::Kind::kLabel, .value = label.id}; }
+  void perform(uint32_t opcode, std::initializer_list<Field> fields,
+               Instruction::Effect effect = Instruction::Effect::kOther);
+  // Sets a new register, and returns `result` with that register in it.
+  Field compute(Field result, uint32_t opcode, std::initializer_list<Field> sources);
+  Word to_word(uint32_t opcode, std::initializer_list<Field> sources);
   // The value of every lane, if the vector is such a constant.
   [[nodiscard]] std::optional<Bits> known_bits(DType type, Vector vector) const;
   [[nodiscard]] Program& program() { return program_; }

@@ -18,11 +18,14 @@ inline constexpr RegisterId kPoolBase = -3;
 
 struct Field {
   enum class Kind : uint8_t { kNone, kRegister, kMemory, kImmediate, kLabel };
+  static constexpr uint8_t kAllLanes = 0xff;
 
   Kind kind = Kind::kNone;
   Bank bank = Bank::kGeneral;
   uint8_t bytes = 0;
   uint8_t scale = 1;
+  uint8_t lane_bytes = 0;  // Where the register's name, and not the opcode, gives the lanes.
+  uint8_t lane = kAllLanes;
   bool may_be_memory = false;   // A spilled register can be read straight from its slot.
   RegisterId id = kNoRegister;  // The register, or the base of an address.
   RegisterId index = kNoRegister;

@@ -29,7 +29,7 @@ Vector X86Machine::real(DType type, double value) { return constant(type, from_d
 
 Vector X86Machine::compare(DType type, uint32_t opcode, std::initializer_list<Field> sources) {
   if (!is_avx512()) return to_vector(opcode, sources);
-  const Field bits = compute(Bank::kMask, 2, opcode, sources);
+  const Field bits = to_mask(opcode, sources);
   const Vector mask = to_vector(by_width(type, Id::kIdVpmovm2d, Id::kIdVpmovm2q), {bits});
   mask_registers_[mask.id] = bits;
   return mask;
@@ -48,7 +48,7 @@ Vector X86Machine::select(DType type, Vector mask, Vector if_true, Vector if_fal
     const auto known = mask_registers_.find(mask.id);
     const Field bits = known != mask_registers_.end()
                            ? known->second
-                           : compute(Bank::kMask, 2, by_width(type, Id::kIdVpmovd2m, Id::kIdVpmovq2m), {reg(mask)});
+                           : to_mask(by_width(type, Id::kIdVpmovd2m, Id::kIdVpmovq2m), {reg(mask)});
     return to_vector(by_width(type, Id::kIdVblendmps, Id::kIdVblendmpd), {reg(if_false), reg_or_memory(if_true), bits});
   }
   if (known_bits(type, if_false) == 0) return commutative(Id::kIdVandps, mask, if_true);

@@ -4,8 +4,8 @@
 #include <bit>
 #include <ranges>
 
-#include "ir/error.h"
 #include "jit/machine/allocator.h"
+#include "jit/machine/assembly.h"
 #include "jit/machine/x86.h"
 #include "jit/machine/x86_machine.h"
 
@@ -21,20 +21,11 @@ constexpr uint32_t kUsableMasks = 0xfe;
 constexpr int32_t kPage = 4096;
 constexpr std::array kCalleeSaved = {ax::rbx, ax::rbp, ax::r12, ax::r13, ax::r14, ax::r15};
 
-class Encoder : asmjit::ErrorHandler {
+class Encoder : Assembly<ax::Assembler> {
  public:
-  Encoder(int label_count, bool lists) {
-    code_.init(asmjit::Environment(asmjit::Arch::kX64));
-    code_.setErrorHandler(this);
-    if (lists) code_.setLogger(&logger_);
-    code_.attach(&assembler_);
-    if (lists) assembler_.addDiagnosticOptions(asmjit::DiagnosticOptions::kValidateAssembler);
-    logger_.setIndentation(asmjit::FormatIndentationGroup::kCode, 2);
-    pool_ = assembler_.newLabel();
-    for (int i = 0; i < label_count; ++i) labels_.push_back(assembler_.newLabel());
-  }
+  Encoder(int label_count, std::string* listing) : Assembly(asmjit::Arch::kX64, label_count, listing) {}
 
-  std::vector<uint8_t> run(const Program& program, const std::string& pool, std::string* listing) {
+  std::vector<uint8_t> run(const Program& program, const std::string& pool) {
     ax::Assembler& a = assembler_;
     const ax::Mem caller_stack = ax::qword_ptr(ax::rsp, program.stack_bytes);
     for (const ax::Gp& saved : kCalleeSaved) a.push(saved);
@@ -50,20 +41,11 @@ class Encoder : asmjit::ErrorHandler {
     for (const ax::Gp& saved : std::views::reverse(kCalleeSaved)) a.pop(saved);
     a.vzeroupper();
     a.ret();
-    if (listing != nullptr) listing->append(logger_.data(), logger_.dataSize());
-    a.align(asmjit::AlignMode::kData, 64);
-    a.bind(pool_);
-    a.embed(pool.data(), pool.size());
-    require(error_.empty(), "internal error: cannot encode an instruction: ", error_);
-    const asmjit::CodeBuffer& buffer = code_.textSection()->buffer();
-    return {buffer.begin(), buffer.end()};
+    embed_pool(pool);
+    return finish();
   }
 
  private:
-  void handleError(asmjit::Error /*error*/, const char* message, asmjit::BaseEmitter* /*origin*/) override {
-    if (error_.empty()) error_ = message;
-  }
-
   [[nodiscard]] ax::Mem address(const Field& field) const {
     const auto offset = static_cast<int32_t>(field.value);
     if (field.id == kPoolBase) return ax::ptr(pool_, offset, field.bytes);
@@ -130,13 +112,6 @@ class Encoder : asmjit::ErrorHandler {
       default: assembler_.emitOpArray(instruction.opcode, o.data(), count);
     }
   }
-
-  asmjit::StringLogger logger_;
-  asmjit::CodeHolder code_;
-  ax::Assembler assembler_;
-  asmjit::Label pool_;
-  std::vector<asmjit::Label> labels_;
-  std::string error_;
 };
 
 }  // namespace
@@ -145,7 +120,7 @@ std::vector<uint8_t> X86Machine::finish(std::string* listing) {
   allocate_registers(program(), {.usable = {kUsableWords, is_avx512() ? 0xffffffff : 0xffff, kUsableMasks},
                                  .bytes = {8, static_cast<uint8_t>(vector_bytes()), 2},
                                  .move_opcode = kMove});
-  return Encoder(label_count(), listing != nullptr).run(program(), pool(), listing);
+  return Encoder(label_count(), listing).run(program(), pool());
 }
 
 }  // namespace x86

@@ -15,8 +15,6 @@ X86Machine::X86Machine(int vector_bytes)
       arguments_(to_word(kArguments, {})),
       lane_buffer_(reserve_stack(2 * vector_bytes)) {}
 
-Field X86Machine::reg(Word word) { return {.kind = Field::Kind::kRegister, .bytes = 8, .id = word.id}; }
-
 Field X86Machine::reg(Vector vector, int bytes) const {
   const auto size = static_cast<uint8_t>(bytes == 0 ? vector_bytes() : std::max(bytes, 16));
   return {.kind = Field::Kind::kRegister, .bank = Bank::kVector, .bytes = size, .id = vector.id};
@@ -28,8 +26,6 @@ Field X86Machine::reg_or_memory(Vector vector, int bytes) const {
   return field;
 }
 
-Field X86Machine::immediate(int64_t value) { return {.kind = Field::Kind::kImmediate, .value = value}; }
-
 Field X86Machine::memory(Address address, int bytes) {
   if (!std::in_range<int32_t>(address.offset)) address.base = add(address.base, std::exchange(address.offset, 0));
   return {.kind = Field::Kind::kMemory,
@@ -40,27 +36,12 @@ Field X86Machine::memory(Address address, int bytes) {
           .value = address.offset};
 }
 
-void X86Machine::perform(uint32_t opcode, std::initializer_list<Field> fields, Effect effect) {
-  Instruction instruction{.opcode = opcode, .effect = effect};
-  std::ranges::copy(fields, instruction.fields.begin());
-  emit(instruction);
-}
-
-Field X86Machine::compute(Bank bank, int bytes, uint32_t opcode, std::initializer_list<Field> sources) {
-  Instruction instruction{.opcode = opcode, .effect = Effect::kSets};
-  instruction.fields[0] = {
-      .kind = Field::Kind::kRegister, .bank = bank, .bytes = static_cast<uint8_t>(bytes), .id = new_register(bank)};
-  std::ranges::copy(sources, instruction.fields.begin() + 1);
-  emit(instruction);
-  return instruction.fields[0];
-}
-
-Word X86Machine::to_word(uint32_t opcode, std::initializer_list<Field> sources) {
-  return {compute(Bank::kGeneral, 8, opcode, sources).id};
+Field X86Machine::to_mask(uint32_t opcode, std::initializer_list<Field> sources) {
+  return compute({.kind = Field::Kind::kRegister, .bank = Bank::kMask, .bytes = 2}, opcode, sources);
 }
 
 Vector X86Machine::to_vector(uint32_t opcode, std::initializer_list<Field> sources, int bytes) {
-  return {compute(Bank::kVector, reg(Vector(), bytes).bytes, opcode, sources).id};
+  return {compute(reg(Vector(), bytes), opcode, sources).id};
 }
 
 Vector X86Machine::binary(uint32_t opcode, Vector a, Vector b) { return to_vector(opcode, {reg(a), reg_or_memory(b)}); }
@@ -107,13 +88,13 @@ void X86Machine::increment(Word to, int64_t by) {
   perform(Id::kIdAdd, {reg(to), std::in_range<int32_t>(by) ? immediate(by) : reg(word(by))}, Effect::kChanges);
 }
 
-void X86Machine::bind(Label label) { perform(kBind, {{.kind = Field::Kind::kLabel, .value = label.id}}); }
+void X86Machine::bind(Label label) { perform(kBind, {target(label)}); }
 
-void X86Machine::jump(Label to) { perform(Id::kIdJmp, {{.kind = Field::Kind::kLabel, .value = to.id}}); }
+void X86Machine::jump(Label to) { perform(Id::kIdJmp, {target(to)}); }
 
 void X86Machine::branch(Condition condition, Label to) {
   constexpr std::array kJumps = {Id::kIdJe, Id::kIdJne, Id::kIdJl, Id::kIdJge, Id::kIdJb, Id::kIdJae};
-  perform(kJumps[static_cast<size_t>(condition)], {{.kind = Field::Kind::kLabel, .value = to.id}});
+  perform(kJumps[static_cast<size_t>(condition)], {target(to)});
 }
 
 void X86Machine::jump_if(Word a, Condition condition, Word b, Label to) {
@@ -131,8 +112,7 @@ void X86Machine::jump_if(Word a, Condition condition, int64_t b, Label to) {
 void X86Machine::jump_if_none(Vector mask, Label to) {
   if (is_avx512()) {
     const auto known = mask_registers_.find(mask.id);
-    const Field bits =
-        known != mask_registers_.end() ? known->second : compute(Bank::kMask, 2, Id::kIdVpmovd2m, {reg(mask)});
+    const Field bits = known != mask_registers_.end() ? known->second : to_mask(Id::kIdVpmovd2m, {reg(mask)});
     perform(Id::kIdKortestw, {bits, bits});
   } else {
     perform(Id::kIdVtestps, {reg(mask), reg(mask)});

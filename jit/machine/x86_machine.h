@@ -73,16 +73,12 @@ class X86Machine final : public Machine {
   [[nodiscard]] bool is_avx512() const { return vector_bytes() == 64; }
 
   // Fields. A size of 0 means the whole vector.
-  static Field reg(Word word);
+  using Machine::reg;
   [[nodiscard]] Field reg(Vector vector, int bytes = 0) const;
   [[nodiscard]] Field reg_or_memory(Vector vector, int bytes = 0) const;
-  static Field immediate(int64_t value);
   Field memory(Address address, int bytes);
 
-  void perform(uint32_t opcode, std::initializer_list<Field> fields,
-               Instruction::Effect effect = Instruction::Effect::kOther);
-  Field compute(Bank bank, int bytes, uint32_t opcode, std::initializer_list<Field> sources);
-  Word to_word(uint32_t opcode, std::initializer_list<Field> sources);
+  Field to_mask(uint32_t opcode, std::initializer_list<Field> sources);
   Vector to_vector(uint32_t opcode, std::initializer_list<Field> sources, int bytes = 0);
   Word changed_copy(uint32_t opcode, Word a, int32_t b);
   Vector binary(uint32_t opcode, Vector a, Vector b);

@@ -147,6 +147,7 @@ isograd_test(
         "//testdata:forms",
         "//testdata:samples",
     ],
+    visibility = ["//jit:__pkg__"],
     deps = [
         ":case",
         ":compare",

@@ -178,11 +178,24 @@ isograd_library(
     hdrs = ["backends.h"],
     deps = [
         ":cuda_trials",
+        ":jit_trials",
         ":program_trials",
         ":trials",
         "//cuda/emit",
         "//ir:error",
         "//jit",
+    ],
+)
+
+isograd_library(
+    name = "jit_trials",
+    srcs = ["jit_trials.cc"],
+    hdrs = ["jit_trials.h"],
+    deps = [
+        ":trials",
+        "//ir:error",
+        "//jit",
+        "//jit:isa",
         "//passes:pipeline",
     ],
 )
@@ -278,6 +291,23 @@ isograd_test(
         "//interpreter",
         "//ir:error",
         "//ir/text",
+    ],
+)
+
+isograd_test(
+    name = "jit_test",
+    size = "medium",
+    srcs = ["jit_test.cc"],
+    data = [
+        "//testdata/fuzz:graphs",
+        "//testdata/fuzz:inputs",
+    ],
+    visibility = ["//jit:__pkg__"],
+    deps = [
+        ":campaign",
+        ":case_files",
+        ":jit_trials",
+        ":primitive_case",
     ],
 )
 

@@ -6,31 +6,12 @@
 #include "cuda/emit/launch_plan.h"
 #include "ir/error.h"
 #include "jit/jit.h"
-#include "passes/pipeline.h"
 #include "tools/fuzzer/cuda_trials.h"
+#include "tools/fuzzer/jit_trials.h"
 #include "tools/fuzzer/program_trials.h"
 
 namespace isograd::fuzz {
 namespace {
-
-// All ones is a NaN in every floating type; the other is a large number, which survives a maximum as well.
-std::byte poison_for(int threads) { return std::byte{threads % 3 == 1 ? uint8_t{0xff} : uint8_t{0x71}}; }
-
-// It emits no code, so it runs on any processor.
-Trial passes_trial(jit::Isa isa) {
-  const Target target = jit::target({.isa = isa});
-  std::vector<Rewrite> rewrites;
-  for (const Pass& pass : graph_passes()) {
-    rewrites.push_back({std::string(pass.name), [=](const Graph& graph) { return pass.run(graph, target); }});
-  }
-  return rewrite_trial(cat("passes for ", jit::name_of(isa)), std::move(rewrites));
-}
-
-Backend jit_backend(jit::Isa isa) {
-  return {std::string(jit::name_of(isa)), [isa](const Graph& graph, int threads, std::vector<std::string>* features) {
-            return jit::compile(graph, {.isa = isa, .threads = threads, .poison = poison_for(threads)}, features);
-          }};
-}
 
 std::set<jit::Isa> chosen_isas(const std::vector<std::string>& names) {
   const std::vector<jit::Isa> available = jit::available_isas();
@@ -55,7 +36,7 @@ Selection select_backends(const std::vector<std::string>& names) {
   Selection selection{program_trials()};
   for (Trial& trial : reference_trials()) selection.trials.push_back(std::move(trial));
   const bool wants_passes_alone = isas.empty() && (names.empty() || !std::ranges::all_of(names, is_cuda));
-  for (const jit::Isa isa : wants_passes_alone ? std::set{jit::Isa::kAvx2, jit::Isa::kAvx512} : isas) {
+  for (const jit::Isa isa : wants_passes_alone ? std::set(jit::kAllIsas.begin(), jit::kAllIsas.end()) : isas) {
     Trial& trial = selection.trials.emplace_back(passes_trial(isa));
     // The back ends' own trials run the same passes, so this one is needed less.
     if (!isas.empty()) trial.small_share = trial.large_share = 50;

@@ -13,12 +13,13 @@ namespace isograd::fuzz {
 namespace {
 
 #ifdef __x86_64__
-constexpr uint32_t kFlushToZero = 0x8040;  // For results, and for operands.
+constexpr uint32_t kHostileBits = 0x8040;  // Flush results to zero, and operands.
 constexpr uint32_t kExceptionFlags = 0x3f;
 uint32_t control_bits() { return _mm_getcsr() & ~kExceptionFlags; }
 void set_control_bits(uint32_t bits) { _mm_setcsr(bits); }
 #else
-constexpr uint32_t kFlushToZero = 1U << 24;
+// Flush to zero in f16 and in the other types, the default NaN, and the f16 format that has no infinity.
+constexpr uint32_t kHostileBits = 1U << 19 | 1U << 24 | 1U << 25 | 1U << 26;
 uint32_t control_bits() { return __builtin_aarch64_get_fpcr(); }
 void set_control_bits(uint32_t bits) { __builtin_aarch64_set_fpcr(bits); }
 #endif
@@ -28,7 +29,7 @@ class HostileEnvironment {
   HostileEnvironment() {
     std::fegetenv(&saved_);
     std::fesetround(FE_UPWARD);
-    set_control_bits(control_bits() | kFlushToZero);
+    set_control_bits(control_bits() | kHostileBits);
   }
   HostileEnvironment(const HostileEnvironment&) = delete;
   HostileEnvironment& operator=(const HostileEnvironment&) = delete;

@@ -88,7 +88,7 @@ int run(int argc, char** argv) {
   seconds->check(CLI::PositiveNumber)->excludes(count);
   app.add_option("--first", campaign.first, "The number of the first case")->check(CLI::NonNegativeNumber);
   app.add_option("--backend", options.backends,
-                 "interpreter (the passes alone), avx2, avx512, jit, cuda, cuda-emulated or nvrtc; may repeat");
+                 "interpreter (the passes alone), avx2, avx512, neon, jit, cuda, cuda-emulated or nvrtc; may repeat");
   app.add_option("--level", options.level, "The graphs to generate")
       ->check(CLI::IsMember({"primitive", "aten", "both"}))
       ->capture_default_str();

@@ -37,7 +37,7 @@ class Kernel {
     const Value x = builder.input("x", type, {kBlock});
     builder.output("result", math_function(name).formula(x, arity_ == 2 ? builder.input("y", type, {kBlock}) : x));
     const std::optional<jit::Isa> isa = jit::default_isa();
-    if (!isa) fail("the sweep needs a processor with AVX2");
+    if (!isa) fail("the sweep needs a processor that the JIT runs on");
     code_ = jit::compile(builder.finish(), {.isa = *isa});
   }
 

@@ -1,0 +1,109 @@
+// The sizes at which an instruction set's immediates, offsets and branches run out, which graphs seldom reach.
+#include "jit/machine/machine.h"
+
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+#include "jit/isa.h"
+#include "jit/machine/code_store.h"
+
+namespace isograd::jit {
+namespace {
+
+constexpr DType kI64 = DType::kI64;
+
+// Around each power of two, with either sign.
+std::vector<int64_t> edges(int most_bits) {
+  std::vector<int64_t> values;
+  for (int bit = 0; bit <= most_bits; ++bit) {
+    for (const int64_t step : {-8, -1, 0, 1, 16}) {
+      const int64_t value = (int64_t{1} << bit) + step;
+      values.insert(values.end(), {value, -value});
+    }
+  }
+  return values;
+}
+
+// A function that writes one word after another, each with the value that it must have.
+class Machines : public ::testing::TestWithParam<Isa> {
+ protected:
+  void expect(Word word, uint64_t value) {
+    m_->store_word({results_, 8 * std::ssize(expected_)}, word);
+    expected_.push_back(value);
+  }
+
+  void expect_first_lane(Vector vector, uint64_t value) {
+    m_->store({results_, 8 * std::ssize(expected_)}, 8, vector);
+    expected_.push_back(value);
+  }
+
+  void run() {
+    CodeStore store;
+    std::vector<uint64_t> actual(expected_.size());
+    const uint64_t* const arguments = actual.data();
+    store.add(m_->finish(nullptr))(static_cast<const void*>(&arguments));
+    for (size_t i = 0; i < actual.size(); ++i) ASSERT_EQ(actual[i], expected_[i]) << "word " << i;
+  }
+
+  std::unique_ptr<Machine> m_ = make_machine(GetParam());
+  Word results_ = m_->argument(0);
+  std::vector<uint64_t> expected_;
+};
+
+TEST_P(Machines, TakeImmediatesOfAnySize) {
+  constexpr uint64_t kStart = 4096;
+  for (const int64_t value : edges(62)) {
+    const Word start = m_->word(kStart);
+    expect(m_->word(value), value);
+    expect(m_->add(start, value), kStart + value);
+    expect(m_->multiply(start, value), kStart * value);
+    const Word is_less = m_->word(0);
+    m_->when(start, Condition::kLess, value, [&] { m_->increment(is_less, 1); });
+    expect(is_less, int64_t{kStart} < value ? 1 : 0);
+    m_->increment(start, value);
+    expect(start, kStart + value);
+  }
+  run();
+}
+
+TEST_P(Machines, TakeOffsetsOfAnySize) {
+  std::array<uint64_t, 8> source{};
+  std::iota(source.begin(), source.end(), 0x0101010101010101);
+  const auto first = reinterpret_cast<int64_t>(source.data());
+  for (const int64_t offset : edges(40)) {
+    for (const Address from :
+         {Address{m_->word(first - offset), offset}, Address{m_->word(first - offset - 12), offset, m_->word(3), 4}}) {
+      m_->prefetch(from);
+      expect(m_->load_word(from), source[0]);
+      expect_first_lane(m_->load(from, m_->vector_bytes()), source[0]);
+      expect_first_lane(m_->load(from, 7), source[0] << 8 >> 8);
+      expect_first_lane(m_->broadcast({from + 8, 8}), source[1]);
+    }
+  }
+  run();
+}
+
+// It also has more constants and spilled registers than an offset reaches.
+TEST_P(Machines, JumpAcrossMoreThanAMegabyte) {
+  constexpr uint64_t kAlive = 5000;
+  constexpr uint64_t kRounds = 14;
+  constexpr int64_t kPasses = 3;
+  const Vector total = m_->copy(m_->constant(kI64, 0));
+  std::vector<Vector> alive(kAlive);
+  for (uint64_t i = 0; i < kAlive; ++i) alive[i] = m_->copy(m_->constant(kI64, i + 1));
+  m_->repeat(m_->word(0), kPasses, 1, [&] {
+    Vector sum = total;
+    for (uint64_t i = 0; i < 2 * kRounds * kAlive; ++i) sum = m_->apply(Op::kAdd, kI64, sum, alive[i % kAlive]);
+    m_->assign(total, sum);
+  });
+  expect_first_lane(total, kPasses * kRounds * kAlive * (kAlive + 1));
+  run();
+}
+
+INSTANTIATE_TEST_SUITE_P(Jit, Machines, ::testing::ValuesIn(available_isas()),
+                         [](const auto& test) { return std::string(name_of(test.param)); });
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Machines);
+
+}  // namespace
+}  // namespace isograd::jit
