@@ -136,6 +136,26 @@ test_works_from_any_directory() {
   expect "bazel-real in $tree:"
 }
 
+test_installs_the_cross_tools_only_where_they_are_needed() {
+  printf '%s\n' g++-aarch64-linux-gnu qemu-user >"$home/missing"
+  mock apt-get 'echo "apt-get $*"; [[ $* != *download* ]] || touch one.deb; [[ $1 != install ]] || : >~/missing'
+  mock dpkg-deb 'echo "dpkg-deb $*"'
+  run run //x -- --config=aarch64
+  expect '[run] [//x] [--] [--config=aarch64] status=0'
+  reject qemu-user
+  run test --config aarch64 //x
+  if [[ $HOSTTYPE == aarch64 ]]; then
+    expect '[test] [//x] status=0'
+    reject qemu-user
+    return
+  fi
+  expect 'recommends g++-aarch64-linux-gnu qemu-user' 'download libasmjit-dev' 'extract one.deb' '[//x] status=0' \
+    "[test] [--config=aarch64] [--linkopt=-L$home/.cache/isograd/aarch64/usr/lib/aarch64-linux-gnu]"
+  run test --config=aarch64 //x
+  expect '[--config=aarch64] [--linkopt' status=0
+  reject apt-get
+}
+
 for name in $(compgen -A function test_); do
   new_machine
   "$name"

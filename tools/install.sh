@@ -39,10 +39,12 @@ need_packages() {
   exit 1
 }
 
+library_packages() { grep -oP '(?<=")[a-z0-9.+-]+-dev(?=")' "$root/third_party/deps.bzl"; }
+
 # The compiler, pkg-config, Bazel's rules, and the libraries that third_party/deps.bzl names.
 need_build_packages() {
   local libraries
-  mapfile -t libraries < <(grep -oP '(?<=")[a-z0-9.+-]+-dev(?=")' "$root/third_party/deps.bzl")
+  mapfile -t libraries < <(library_packages)
   need_packages g++ pkgconf bazel-rules-cc bazel-skylib "${libraries[@]}"
 }
 
@@ -60,6 +62,36 @@ once() {
     rm -rf "$directory"
     "$@" >&2 </dev/null
   ) 9>"$directory.lock"
+}
+
+# apt gets lists of its own, so that the system gains no second architecture.
+unpack_aarch64_libraries() {
+  local directory=$1 libraries package
+  say "unpacking Debian's AArch64 libraries in $directory"
+  mkdir -p "$directory/apt/lists/partial"
+  cd "$directory/apt" || exit
+  local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User=root
+    -o Acquire::Languages=none -o "Dir::State::Lists=$PWD/lists" -o Dir::State::status=/dev/null -o "Dir::Cache=$PWD")
+  mapfile -t libraries < <(library_packages)
+  "${apt[@]}" update || true
+  # With the packages that those depend on for a part of their files.
+  "${apt[@]}" download "${libraries[@]}" libgmp-dev libgtest-dev \
+    '?version(.) ?name(^libpython3\..*-dev$)' '?version(.) ?name(^libbenchmark[0-9])'
+  for package in *.deb; do dpkg-deb --extract "$package" "$directory"; done
+  cd "$directory" || exit
+  rm -r apt
+  touch complete
+}
+
+# Sets `aarch64_options` to what Bazel needs to find the libraries. The host's headers serve, but for the few that
+# differ between processors.
+need_aarch64_tools() {
+  local directory=$cache/aarch64
+  need_packages g++-aarch64-linux-gnu qemu-user
+  once "$directory" complete unpack_aarch64_libraries "$directory"
+  # shellcheck disable=SC2034 # For the caller.
+  aarch64_options=("--linkopt=-L$directory/usr/lib/aarch64-linux-gnu"
+    --copt=-idirafter"$directory"/usr/include{,/aarch64-linux-gnu})
 }
 
 create_python_environment() {
