@@ -21,6 +21,7 @@ awk '/^step/ { if (!first) first = $NF; last = $NF } END { exit !(first > 4 && l
 
 expected=$(weights --steps 10 --threads 1)
 isas=(avx2)
+if [[ $HOSTTYPE == aarch64 ]]; then isas=(neon); fi
 if grep -qw avx512vl /proc/cpuinfo; then isas+=(avx512); fi
 for isa in "${isas[@]}"; do
   for threads in 1 2 3 7; do same "$expected" --steps 10 --isa "$isa" --threads "$threads"; done

@@ -2,7 +2,11 @@ load("//tools:rules.bzl", "isograd_library")
 
 isograd_library(
     name = "grid",
-    srcs = ["grid.cc"],
+    srcs = [
+        "grid.cc",
+        "switch_stack.cc",
+        "switch_stack.h",
+    ],
     hdrs = [
         "grid.h",
         "machine.h",

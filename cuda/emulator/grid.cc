@@ -1,6 +1,7 @@
 #include "cuda/emulator/grid.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -9,25 +10,10 @@
 #include <span>
 #include <vector>
 
+#include "cuda/emulator/switch_stack.h"
 #include "ir/error.h"
 #include "ir/math/float_environment.h"
 #include "ir/math/scalar.h"
-
-// Saves the running stack in `from`, and goes on with `to`. swapcontext would make a system call each time.
-extern "C" void isograd_switch_stack(void** from, void* to);
-asm(R"(
-  .pushsection .text
-  .globl isograd_switch_stack
-  .hidden isograd_switch_stack
-  .type isograd_switch_stack, @function
-isograd_switch_stack:
-  push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15
-  mov %rsp, (%rdi)
-  mov %rsi, %rsp
-  pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp
-  ret
-  .popsection
-)");
 
 namespace isograd::cuda::emulator {
 namespace {
@@ -35,8 +21,6 @@ namespace {
 constexpr unsigned kWarp = 32;
 constexpr unsigned kMostSharedBytes = 48 << 10;
 constexpr size_t kStackBytes = 512 << 10;
-constexpr size_t kPageBytes = 4096;
-constexpr int kSavedRegisters = 6;
 
 enum class State : uint8_t { kReady, kAtShuffle, kAtBarrier, kDone };
 
@@ -201,7 +185,7 @@ void** Grid::take_stack() {
     void* memory =
         mmap(nullptr, kStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) return nullptr;
-    mprotect(memory, kPageBytes, PROT_NONE);
+    mprotect(memory, getpagesize(), PROT_NONE);
     // Staggering keeps the stacks' tops out of each other's cache sets.
     std::byte* top = static_cast<std::byte*>(memory) + kStackBytes - stacks_.size() % 61 * 1088;
     return stacks_.emplace_back(reinterpret_cast<void**>(top));
@@ -220,10 +204,7 @@ void Grid::resume(unsigned index) {
       fault_ = "cannot have a stack: the host is out of memory";
       return;
     }
-    // The switch returns into the thread's function, with the stack aligned as after a call.
-    thread.stack_top[-1] = nullptr;
-    thread.stack_top[-2] = reinterpret_cast<void*>(+[] { grid().run_thread(); });
-    thread.saved_stack = static_cast<void*>(thread.stack_top - 2 - kSavedRegisters);
+    thread.saved_stack = prepare_stack(thread.stack_top, [] { grid().run_thread(); });
   }
   isograd_switch_stack(&scheduler_stack_, thread.saved_stack);
   if (thread.state == State::kDone) idle_stacks_.push_back(thread.stack_top);

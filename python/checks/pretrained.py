@@ -10,6 +10,7 @@ import argparse
 import copy
 import hashlib
 import os
+import platform
 import subprocess
 import sys
 from collections.abc import Callable
@@ -24,9 +25,10 @@ Task = tuple[nn.Module, Loss, list[Tensor]]
 
 MOST_ERROR_RATIO = 4
 STEPS = 2
+ISA = "neon" if platform.machine() == "aarch64" else "avx2"
 SETTINGS = [
     {"OMP_NUM_THREADS": "1"},
-    {"OMP_NUM_THREADS": "3", "MKL_DYNAMIC": "FALSE", "ISOGRAD_ISA": "avx2", "ATEN_CPU_CAPABILITY": "default"},
+    {"OMP_NUM_THREADS": "3", "MKL_DYNAMIC": "FALSE", "ISOGRAD_ISA": ISA, "ATEN_CPU_CAPABILITY": "default"},
 ]
 
 

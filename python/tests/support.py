@@ -2,12 +2,14 @@
 
 import contextlib
 import functools
+import platform
 
 import torch
 import torch.nn.functional as F
 from torch import nn
 
 compiled = functools.partial(torch.compile, backend="isograd")
+BASELINE_ISA = "neon" if platform.machine() == "aarch64" else "avx2"
 
 
 def leaf(*shape):

@@ -6,16 +6,17 @@ import sys
 import isograd
 import torch
 import training_script
+from support import BASELINE_ISA
 
-AVX2 = {
-    "ISOGRAD_ISA": "avx2",
-    "ATEN_CPU_CAPABILITY": "avx2",
+BASELINE = {
+    "ISOGRAD_ISA": BASELINE_ISA,
+    "ATEN_CPU_CAPABILITY": "avx2" if BASELINE_ISA == "avx2" else "default",
     "MKL_ENABLE_INSTRUCTIONS": "AVX2",
     "ONEDNN_MAX_CPU_ISA": "AVX2",
 }
 OTHER_SETTINGS = [
     {"OMP_NUM_THREADS": "2"},
-    {"OMP_NUM_THREADS": "3", "MKL_DYNAMIC": "FALSE", **AVX2},
+    {"OMP_NUM_THREADS": "3", "MKL_DYNAMIC": "FALSE", **BASELINE},
     {"OMP_NUM_THREADS": "2", "ATEN_CPU_CAPABILITY": "default"},
 ]
 

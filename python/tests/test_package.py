@@ -1,6 +1,7 @@
 import re
 import subprocess
 from importlib import resources
+from pathlib import Path
 
 import torch
 
@@ -18,8 +19,7 @@ def test_the_command_is_on_the_path():
 
 
 def test_the_extension_needs_only_the_c_runtime():
-    listing = subprocess.check_output(
-        ["/lib64/ld-linux-x86-64.so.2", "--list", resources.files("isograd") / "_native.abi3.so"], text=True
-    )
+    loader = re.search(r"/\S+/ld-linux\S+", Path("/proc/self/maps").read_text())[0]
+    listing = subprocess.check_output([loader, "--list", resources.files("isograd") / "_native.abi3.so"], text=True)
     assert set(re.findall(r"^\tlib([\w+]+)\S* =>", listing, re.MULTILINE)) <= {"c", "dl", "gcc_s", "m", "pthread", "rt"}
     assert "libc.so" in listing

@@ -1,5 +1,6 @@
 """Threads, forks and memory."""
 
+import mmap
 import subprocess
 import sys
 import threading
@@ -86,7 +87,7 @@ def test_forked_workers_run_beside_training():
 
 
 def resident_megabytes():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 2**20
 
 
 def test_memory_is_bounded_over_many_shapes():

@@ -7,7 +7,7 @@ import sys
 
 import torch
 from safetensors.torch import load_file, save_file
-from support import Network, assert_same_bits, batch, compiled
+from support import BASELINE_ISA, Network, assert_same_bits, batch, compiled
 from torch._dynamo.backends.common import aot_autograd
 
 
@@ -28,7 +28,8 @@ def train():
 
 
 def test_training_gives_one_digest():
-    other = {"OMP_NUM_THREADS": "3", "MKL_DYNAMIC": "FALSE", "ISOGRAD_ISA": "avx2", "ATEN_CPU_CAPABILITY": "default"}
+    other = {"OMP_NUM_THREADS": "3", "MKL_DYNAMIC": "FALSE", "ATEN_CPU_CAPABILITY": "default"}
+    other["ISOGRAD_ISA"] = BASELINE_ISA
     torch.set_num_threads(1)
     assert subprocess.check_output([sys.executable, __file__], env=os.environ | other, text=True).strip() == train()
 

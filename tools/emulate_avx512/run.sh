@@ -16,6 +16,7 @@ if (($# > 2)) || [[ ! $count =~ ^[0-9]+$ || ! $seed =~ ^[0-9]+$ ]]; then
   say "usage: tools/emulate_avx512/run.sh [COUNT [SEED]]"
   exit 2
 fi
+[[ $HOSTTYPE == x86_64 ]] || { say "the guest runs this machine's own build, so it needs x86-64" && exit 2; }
 emulator=$cache/bochs-3.0
 guest=$cache/bochs-guest
 
