@@ -47,7 +47,10 @@ isograd_library(
     name = "bind",
     srcs = ["bind.cc"],
     hdrs = ["bind.h"],
-    visibility = ["//tools:__subpackages__"],
+    visibility = [
+        "//runtime/debug:__pkg__",
+        "//tools:__subpackages__",
+    ],
     deps = [
         ":annotated",
         ":uses",
@@ -81,6 +84,7 @@ isograd_library(
         "datum.h",
         "function.h",
         "host.h",
+        "watcher.h",
     ],
     visibility = ["//:project"],
     deps = [
@@ -100,7 +104,10 @@ isograd_library(
     name = "program",
     srcs = ["program.cc"],
     hdrs = ["program.h"],
-    visibility = ["//tools:__subpackages__"],
+    visibility = [
+        "//runtime/debug:__pkg__",
+        "//tools:__subpackages__",
+    ],
     deps = [
         ":backend",
         "//ir:error",

@@ -9,6 +9,7 @@
 #include "ir/error.h"
 #include "runtime/cutter.h"
 #include "runtime/segment.h"
+#include "runtime/watcher.h"
 
 namespace isograd {
 namespace {
@@ -55,6 +56,7 @@ struct Range {
   int end = 0;
   std::shared_ptr<Segment> segment;
   std::vector<Range*> parts;
+  std::unique_ptr<const Piece> watched;  // Cut when a watcher first needs it.
 };
 
 }  // namespace
@@ -81,14 +83,14 @@ class Function::Driver {
     register_count_ = cutter_.register_count();
   }
 
-  Data call(Data inputs, const BackendChoice& backend, Host& host) {
+  Data call(Data inputs, const BackendChoice& backend, Host& host, Watcher* watcher) {
     require(std::ssize(inputs) == input_count(), graph_.file, ": the graph takes ", input_count(), " inputs, not ",
             inputs.size());
-    CallState state{std::move(inputs), backend, host};
+    CallState state{std::move(inputs), backend, host, watcher};
     state.registers.resize(register_count_);
     for (const auto& step : steps_) {
       if (const auto* range = std::get_if<Range*>(&step)) {
-        run(*range, state);
+        watcher == nullptr ? run(*range, state) : run_watched(*range, state);
       } else {
         run(std::get<HostStep>(step), state);
       }
@@ -161,6 +163,23 @@ class Function::Driver {
     }
   }
 
+  void run_watched(Range* range, CallState& state) {
+    std::unique_lock lock(mutex_);
+    if (!range->watched) range->watched = std::make_unique<Piece>(cutter_.cut(range->begin, range->end));
+    lock.unlock();
+    const Piece& piece = *range->watched;
+    const auto values_in = [&](const std::vector<int>& registers) {
+      Data values;
+      values.reserve(registers.size());
+      for (const int index : registers) values.push_back(state.registers[index]);
+      return values;
+    };
+    const int number = steps_.size() == 1 ? 0 : ++state.watched_parts;
+    state.watcher->begin({piece.graph, piece.whole_nodes, number}, values_in(piece.inputs));
+    run(range, state);
+    state.watcher->end(values_in(piece.results));
+  }
+
   void split(Range& range, int node) {
     const std::scoped_lock lock(mutex_);
     if (!range.segment) return;
@@ -194,8 +213,8 @@ Function::Function(CapturedGraph graph, const NodeTest& is_host_call)
 
 Function::~Function() = default;
 
-Data Function::call(Data inputs, const BackendChoice& backend, Host& host) const {
-  return driver_->call(std::move(inputs), backend, host);
+Data Function::call(Data inputs, const BackendChoice& backend, Host& host, Watcher* watcher) const {
+  return driver_->call(std::move(inputs), backend, host, watcher);
 }
 
 const CapturedGraph& Function::graph() const { return driver_->graph(); }

@@ -13,6 +13,8 @@
 
 namespace isograd {
 
+class Watcher;
+
 class Function {
  public:
   using NodeTest = std::function<bool(const CapturedNode&)>;
@@ -29,7 +31,7 @@ class Function {
   // offset costs no compile, and neither does a new number unless lowering needs its value, as it does for a size.
   // Each value is dropped after the last segment that uses it. `backend` is a choice that resolve() gave.
   // Several threads may call at once, and so may the host from within a call.
-  Data call(Data inputs, const BackendChoice& backend, Host& host) const;
+  Data call(Data inputs, const BackendChoice& backend, Host& host, Watcher* watcher = nullptr) const;
 
   [[nodiscard]] const CapturedGraph& graph() const;
   [[nodiscard]] int input_count() const;

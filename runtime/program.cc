@@ -8,28 +8,11 @@
 #include "ir/limits.h"
 
 namespace isograd {
-namespace {
-
-// Refuses results that are too large before any time goes into compiling.
-const Graph& fitting(const Lowered& lowered) {
-  const Graph& graph = lowered.graph;
-  int64_t total = 0;
-  for (const Output& output : graph.outputs) total = checked_add(total, graph[output.value].bytes());
-  require_memory(total, "the graph's results");
-  // An expanded result takes no memory, yet its reader goes through every element.
-  for (const ResultSpec& result : lowered.results) {
-    require_memory(checked_mul(result.layout.count(), byte_size(result.dtype)), result.key);
-  }
-  return graph;
-}
-
-}  // namespace
 
 Program::Program(const Lowered& lowered, const BackendChoice& choice)
-    : Program(lowered, compile(fitting(lowered), choice)) {}
+    : Program(lowered, [&](const Graph& graph) { return compile(graph, choice); }) {}
 
-Program::Program(const Lowered& lowered, std::unique_ptr<Executable> executable)
-    : results_(lowered.results), executable_(std::move(executable)) {
+Program::Program(const Lowered& lowered, const Compiler& compiler) : results_(lowered.results) {
   const Graph& graph = lowered.graph;
   for (const Input& input : graph.inputs) {
     input_bytes_.push_back(checked_mul(element_count(input.shape), byte_size(input.dtype)));
@@ -38,6 +21,13 @@ Program::Program(const Lowered& lowered, std::unique_ptr<Executable> executable)
   for (const Output& output : graph.outputs) {
     total = checked_add(total, output_bytes_.emplace_back(graph[output.value].bytes()));
   }
+  // Results that are too large are refused before any time goes into compiling.
+  require_memory(total, "the graph's results");
+  // An expanded result takes no memory, yet its reader goes through every element.
+  for (const ResultSpec& result : results_) {
+    require_memory(checked_mul(result.layout.count(), byte_size(result.dtype)), result.key);
+  }
+  executable_ = compiler(graph);
   require_memory(checked_add(total, executable_->working_bytes()), "the graph's results and working memory");
 }
 
@@ -96,6 +86,27 @@ std::vector<int> written_inputs(const Graph& graph) {
   std::set<int> written;
   for (const Write& write : graph.writes) written.insert(write.input);
   return {written.begin(), written.end()};
+}
+
+std::vector<bool> read_inputs(const Graph& graph) {
+  std::vector<bool> is_live(graph.size());
+  for_each_root(graph, [&](NodeId root) { is_live[root] = true; });
+  std::vector<bool> is_read(graph.inputs.size());
+  for (NodeId id = graph.size() - 1; id >= 0; --id) {
+    if (!is_live[id]) continue;
+    if (graph[id].op == Op::kInput) is_read[graph[id].index] = true;
+    for (const NodeId operand : graph[id].operands) is_live[operand] = true;
+  }
+  return is_read;
+}
+
+std::vector<Bits> answer(const Graph& question, Storages inputs) {
+  for (const int input : written_inputs(question)) inputs[input] = copy_of(*inputs[input]);
+  const Program program(as_lowered(question), BackendChoice{});
+  const Tensor result = program.results(program.call(std::move(inputs))).front().tensor;
+  std::vector<Bits> elements(result.count());
+  for (int64_t i = 0; i < result.count(); ++i) elements[i] = result.at(i);
+  return elements;
 }
 
 std::shared_ptr<Storage> copy_of(const Storage& storage) {

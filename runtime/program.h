@@ -1,6 +1,7 @@
 // A lowered graph, compiled for a back end and ready to call.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -20,9 +21,11 @@ struct Frame {
 
 class Program {
  public:
+  using Compiler = std::function<std::unique_ptr<Executable>(const Graph&)>;
+
   // Throws an Error if the results and the working memory would pass the memory limit.
   Program(const Lowered& lowered, const BackendChoice& choice);
-  Program(const Lowered& lowered, std::unique_ptr<Executable> executable);
+  Program(const Lowered& lowered, const Compiler& compiler);
 
   // Writes to the inputs that the graph writes to. Once warm, it makes no system call. Threads may call it at once.
   [[nodiscard]] Frame call(Storages inputs) const;
@@ -46,6 +49,12 @@ Lowered as_lowered(Graph graph);
 
 // The numbers of the inputs that the graph writes to, each once.
 std::vector<int> written_inputs(const Graph& graph);
+
+// For each input, whether any output, write or check depends on its elements.
+std::vector<bool> read_inputs(const Graph& graph);
+
+// What an Oracle says. Every back end gives the same answer, so the default one does.
+std::vector<Bits> answer(const Graph& question, Storages inputs);
 
 std::shared_ptr<Storage> copy_of(const Storage& storage);
 

@@ -32,6 +32,14 @@ TEST(Program, WritesToItsInputsAndReusesItsResultsMemory) {
   }
 }
 
+TEST(Program, RefusesHugeResultsBeforeItCompiles) {
+  const Graph huge{.nodes = {{.op = Op::kIota, .dtype = DType::kI64, .shape = {int64_t{1} << 50}}},
+                   .outputs = {{"y", 0}}};
+  const auto compiler = [](const Graph&) -> std::unique_ptr<Executable> { fail("it compiled"); };
+  EXPECT_THAT([&] { const Program program(as_lowered(huge), compiler); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("the graph's results")));
+}
+
 TEST(Backend, NamesTheChoices) {
   EXPECT_EQ(to_string(all_choices({1}).front()), "interpreter");
   EXPECT_THAT([] { resolve({.name = "tpu"}); }, testing::ThrowsMessage<Error>(testing::HasSubstr("are interpreter")));

@@ -31,6 +31,7 @@ SegmentProgram::SegmentProgram(LoweredSegment lowered, const Piece* piece, const
   const Graph graph = std::exchange(lowered_.graph, {});
   executable_ = compile(graph, backend);
   written_ = written_inputs(graph);
+  is_read_ = read_inputs(graph);
   for (const Output& output : graph.outputs) output_bytes_.push_back(graph[output.value].bytes());
   wanted_on_host_.assign(graph.outputs.size(), is_question_);
   if (is_question_) {
@@ -54,14 +55,28 @@ SegmentProgram::Numbers SegmentProgram::fill_slots(const Operands& operands, Cal
   Numbers numbers;
   size_t keys = 0;
   for (const int slot : lowered_.slots) {
-    if (slot == kRandomKey && keys == call.random_keys.size()) call.random_keys.push_back(call.host.random_key());
+    if (slot == kRandomKey && keys == call.random_keys.size()) {
+      call.random_keys.push_back(call.host.random_key());
+      if (call.watcher != nullptr) call.watcher->drew(call.random_keys.back());
+    }
     numbers.push_back(slot == kRandomKey ? call.random_keys[keys++] : operands.number_bits(slot));
   }
   if (!is_question_) call.random_keys.erase(call.random_keys.begin(), call.random_keys.begin() + keys);
   return numbers;
 }
 
+void SegmentProgram::announce(const Operands& operands, Watcher& watcher) const {
+  std::vector<Watcher::Access> accesses;
+  for (int i = 0; i < std::ssize(operands.regions()); ++i) {
+    const Operands::Region& region = operands.regions()[i];
+    if (region.bytes == 0) continue;
+    accesses.push_back({region.start, region.dtype, is_read_[i], std::ranges::binary_search(written_, i)});
+  }
+  watcher.will_access(accesses);
+}
+
 SegmentProgram::Outputs SegmentProgram::execute(const Operands& operands, CallState& call) const {
+  if (call.watcher != nullptr) announce(operands, *call.watcher);
   Numbers numbers = fill_slots(operands, call);
   if (const std::optional<void*> stream = call.host.stream()) {
     return execute_on_device(operands, numbers, call.host, *stream);

@@ -11,6 +11,7 @@
 #include "runtime/cutter.h"
 #include "runtime/host.h"
 #include "runtime/operands.h"
+#include "runtime/watcher.h"
 
 namespace isograd {
 
@@ -19,6 +20,8 @@ struct CallState {
   Data registers;
   const BackendChoice& backend;
   Host& host;
+  Watcher* watcher;  // May be null.
+  int watched_parts = 0;
   // Drawn from the host and not yet used up: a question may need a key before its segment does.
   std::vector<uint64_t> random_keys;
 
@@ -46,6 +49,7 @@ class SegmentProgram {
   using Numbers = absl::InlinedVector<Bits, 8>;
 
   [[nodiscard]] Numbers fill_slots(const Operands& operands, CallState& call) const;
+  void announce(const Operands& operands, Watcher& watcher) const;
   Outputs execute(const Operands& operands, CallState& call) const;
   Outputs execute_on_host(const Operands& operands, Numbers& numbers, Host& host) const;
   Outputs execute_on_device(const Operands& operands, const Numbers& numbers, Host& host, void* stream) const;
@@ -56,6 +60,7 @@ class SegmentProgram {
   LoweredSegment lowered_;  // Without its graph.
   std::unique_ptr<Executable> executable_;
   std::vector<int> written_;
+  std::vector<bool> is_read_;  // By region.
   std::vector<int64_t> output_bytes_;
   std::vector<bool> wanted_on_host_;  // By output.
 };

@@ -134,6 +134,17 @@ isograd_library(
 )
 
 isograd_library(
+    name = "storage_names",
+    srcs = ["storage_names.cc"],
+    hdrs = ["storage_names.h"],
+    visibility = [
+        "//python/native:__pkg__",
+        "//runtime/debug:__pkg__",
+    ],
+    deps = ["//ir:captured"],
+)
+
+isograd_library(
     name = "lower",
     srcs = [
         "annotations.cc",
@@ -145,6 +156,7 @@ isograd_library(
     ],
     hdrs = [
         "lower.h",
+        "node_values.h",
         "segment.h",
     ],
     visibility = ["//:project"],
@@ -152,6 +164,7 @@ isograd_library(
         ":object",
         ":operators",
         ":schema",
+        ":storage_names",
         ":table",
         "//ir:captured",
         "//ir:error",

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "ir/aten/lowering.h"
+#include "ir/aten/node_values.h"
 #include "ir/error.h"
 
 namespace isograd {
@@ -10,7 +11,7 @@ namespace aten {
 namespace {
 
 // Numbers and random keys become constants, and results go by their keys.
-class WholeGraph final : public Lowering {
+class WholeGraph : public Lowering {
  public:
   WholeGraph(const CapturedGraph& captured, const Signature& signature, const Oracle& oracle)
       : Lowering(captured), signature_(signature), oracle_(oracle) {}
@@ -88,11 +89,44 @@ class WholeGraph final : public Lowering {
   std::vector<ResultSpec> results_;
 };
 
+class WithNodeValues final : public WholeGraph {
+ public:
+  WithNodeValues(const CapturedGraph& captured, const Signature& signature, const Oracle& oracle,
+                 std::vector<NodeIds>& found)
+      : WholeGraph(captured, signature, oracle), found_(found) {}
+
+ private:
+  void has_lowered(const CapturedNode& node) override {
+    found_.emplace_back();
+    add(values().back(), false);
+    for (const Argument& argument : node.args) add(resolve(argument, values()), true);
+    for (const auto& keyword : node.kwargs) add(resolve(keyword.second, values()), true);
+  }
+
+  void add(const Object& value, bool only_if_written) {
+    if (const auto* items = value.get_if<List>()) {
+      for (const Object& item : *items) add(item, only_if_written);
+    } else if (const auto* tensor = value.get_if<Tensor>()) {
+      const size_t writes = tensor->storage().written.size();
+      const bool is_written = std::exchange(writes_[&tensor->storage()], writes) != writes;
+      if (is_written || !only_if_written) found_.back().push_back(tensor->value().id());
+    }
+  }
+
+  std::vector<NodeIds>& found_;
+  std::unordered_map<const Storage*, size_t> writes_;  // How many each had when it was last seen.
+};
+
 }  // namespace
 }  // namespace aten
 
 Lowered lower(const CapturedGraph& captured, const Signature& signature, const Oracle& oracle) {
   return aten::WholeGraph(captured, signature, oracle).lower();
+}
+
+Lowered lower(const CapturedGraph& captured, const Signature& signature, const Oracle& oracle,
+              std::vector<NodeIds>& values) {
+  return aten::WithNodeValues(captured, signature, oracle, values).lower();
 }
 
 }  // namespace isograd

@@ -1,10 +1,9 @@
 #include "ir/aten/lowering.h"
 
-#include <algorithm>
-#include <array>
 #include <set>
 #include <tuple>
 
+#include "ir/aten/storage_names.h"
 #include "ir/error.h"
 #include "ir/fx/symbolic.h"
 #include "ir/limits.h"
@@ -15,11 +14,6 @@ namespace isograd::aten {
 namespace {
 
 constexpr int kBytesInKey = 8;
-
-bool names_storage(const std::string& target) {
-  return std::ranges::any_of(std::array{"as_strided", "storage_offset", "reinterpret_tensor", "resize"},
-                             [&](const char* name) { return target.find(name) != std::string::npos; });
-}
 
 // How far each byte of a key is shifted in it.
 Value byte_shifts(Builder& builder, int64_t count) { return builder.iota({count}, 0) * 8; }
@@ -33,6 +27,7 @@ Graph Lowering::run() {
   for (const CapturedNode& node : captured_.nodes) {
     try {
       values_.push_back(lower_node(node));
+      has_lowered(node);
     } catch (const Error& error) {
       fail(describe_problem(captured_, node, error.what()));
     }

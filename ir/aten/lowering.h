@@ -36,6 +36,8 @@ class Lowering : public Context {
   // `question` has one output, and neither writes nor checks.
   virtual std::vector<Bits> ask(Graph question) = 0;
   virtual void add_results() = 0;
+  // The node's value is now the last of values().
+  virtual void has_lowered(const CapturedNode& /*node*/) {}
   // An operator is about to name positions in the storage of this input of the primitive graph.
   virtual void names_positions(int /*input*/) {}
 

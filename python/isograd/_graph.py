@@ -16,8 +16,6 @@ HostCall = Callable[[list[Any]], Any]
 # Takes a call, and what isograd cannot hold about it or None. Gives what runs it in Python, or None for isograd.
 HostPolicy = Callable[[fx.Node, str | None], HostCall | None]
 
-_NAMES_STORAGE = ("as_strided", "storage_offset")
-
 
 class Node(NamedTuple):
     name: str
@@ -42,8 +40,6 @@ class Description:
     picks: list[int] = field(default_factory=list)
     # The inputs that no guard keeps from being lazily negated or zero.
     unguarded: list[int] = field(default_factory=list)
-    # Whether an operator depends on where a tensor lies in its storage.
-    names_storage: bool = False
 
 
 def attribute(node: fx.Node) -> Any:
@@ -105,8 +101,6 @@ class _Builder:
         if host_call := host_policy(node, problem):
             self.description.host_calls.append((len(self._numbers), host_call))
             args, kwargs = _spelling.argument(operands(node), self._numbers), []
-        spelled = target + str(args[0]) if target.startswith("higher_order.") and args else target
-        self.description.names_storage |= any(word in spelled for word in _NAMES_STORAGE)
         self._add(node, target, args, kwargs, annotation)
 
     def add_results(self, returned: list[Any] | tuple[Any, ...]) -> None:

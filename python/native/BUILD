@@ -54,6 +54,7 @@ isograd_library(
         ":values",
         "//ir:error",
         "//ir:limits",
+        "//ir/aten:storage_names",
         "//runtime:function",
     ],
 )

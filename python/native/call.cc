@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/aten/storage_names.h"
 #include "ir/error.h"
 #include "ir/limits.h"
 #include "python/native/bridge.h"
@@ -82,7 +83,7 @@ Callable::Callable(const Object& description)
       constants_(items_of(description.attribute("constants"))),
       picks_(integers_of(description.attribute("picks"))),
       unguarded_(integers_of(description.attribute("unguarded"))),
-      names_storage_(description.attribute("names_storage").integer() != 0),
+      names_storage_(aten::names_storage(function_.graph())),
       device_(static_cast<int>(description.attribute("device").integer())),
       backend_(backend_for(device_)) {}
 

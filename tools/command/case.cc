@@ -18,16 +18,6 @@ Storages inputs_of(const Case& source, const CapturedGraph& captured, const Sign
   return source.inputs ? place_inputs(captured, signature, *source.inputs) : seeded_inputs(captured, signature);
 }
 
-// Every back end gives the same answer, so the default one does.
-std::vector<Bits> answer(const Graph& question, Storages inputs) {
-  for (const int input : written_inputs(question)) inputs[input] = copy_of(*inputs[input]);
-  const Program program(as_lowered(question), BackendChoice{});
-  const Tensor result = program.results(program.call(std::move(inputs))).front().tensor;
-  std::vector<Bits> elements(result.count());
-  for (int64_t i = 0; i < result.count(); ++i) elements[i] = result.at(i);
-  return elements;
-}
-
 }  // namespace
 
 CaseFiles find_case(const fs::path& graph, const fs::path& inputs) {

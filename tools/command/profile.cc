@@ -23,7 +23,7 @@ std::vector<jit::KernelTime> time_kernels(const Case& source, jit::Options optio
   const Graph& graph = lowered.lowered.graph;
   std::vector<jit::KernelTime> times;
   options.times = &times;
-  const Program program(lowered.lowered, jit::compile(graph, options));
+  const Program program(lowered.lowered, [&](const Graph& fitting) { return jit::compile(fitting, options); });
   const Frame frame = program.allocate(case_inputs(source, lowered));
   std::map<int, std::shared_ptr<Storage>> originals;
   for (const int input : written_inputs(graph)) originals.emplace(input, copy_of(*frame.inputs[input]));
