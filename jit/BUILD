@@ -201,7 +201,10 @@ isograd_library(
         "thread_pool.h",
     ],
     linkopts = ["-lpthread"],
-    visibility = ["//python/native:__pkg__"],
+    visibility = [
+        "//python/native:__pkg__",
+        "//runtime/debug:__pkg__",
+    ],
     deps = [
         "//ir:limits",
         "//ir/math:float_environment",

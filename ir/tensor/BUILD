@@ -38,6 +38,17 @@ isograd_library(
 )
 
 isograd_library(
+    name = "element_text",
+    srcs = ["element_text.cc"],
+    hdrs = ["element_text.h"],
+    deps = [
+        "//ir:dtype",
+        "//ir/math:float_environment",
+        "//ir/math:scalar",
+    ],
+)
+
+isograd_library(
     name = "files",
     srcs = ["files.cc"],
     hdrs = ["files.h"],

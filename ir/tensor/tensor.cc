@@ -24,6 +24,55 @@ void for_each_element_beside(const Tensor& tensor, const Layout& layout, Visit v
   }
 }
 
+struct Axis {
+  int64_t size;
+  int64_t stride;
+};
+
+Axis take_last_axis(Layout& layout) {
+  if (layout.rank() == 0) return {1, 0};
+  const Axis axis{layout.shape.back(), layout.strides.back()};
+  layout.shape.pop_back();
+  layout.strides.pop_back();
+  return axis;
+}
+
+template <int64_t kSize>
+void copy_rows(std::byte* to, const std::byte* from, Axis rows, Axis columns) {
+  for (int64_t column = 0; column < columns.size; ++column) {
+    for (int64_t row = 0; row < rows.size; ++row) {
+      std::memcpy(to + (row * columns.size + column) * kSize,
+                  from + (row * rows.stride + column * columns.stride) * kSize, kSize);
+    }
+  }
+}
+
+// Takes a few rows at a time, so that a transposed matrix is read in runs too.
+template <int64_t kSize>
+void gather(const Tensor& tensor, const std::function<void(std::span<const std::byte>)>& visit) {
+  constexpr int64_t kChunk = 1 << 15;
+  Layout outer = tensor.layout().collapsed();
+  const Axis columns = take_last_axis(outer);
+  const Axis rows = take_last_axis(outer);
+  const int64_t band = std::clamp<int64_t>(kChunk / columns.size, 1, 8);
+  std::vector<std::byte> buffer(std::min(tensor.count(), kChunk) * kSize);
+  size_t used = 0;
+  for_each_position(outer, [&](int64_t start) {
+    for (int64_t row = 0; row < rows.size; row += band) {
+      for (int64_t column = 0; column < columns.size; column += kChunk) {
+        const Axis down{std::min(band, rows.size - row), rows.stride};
+        const Axis across{std::min(kChunk, columns.size - column), columns.stride};
+        const size_t bytes = down.size * across.size * kSize;
+        if (used + bytes > buffer.size()) visit({buffer.data(), std::exchange(used, 0)});
+        copy_rows<kSize>(&buffer[used], tensor.address(start + row * rows.stride + column * columns.stride), down,
+                         across);
+        used += bytes;
+      }
+    }
+  });
+  visit({buffer.data(), used});
+}
+
 }  // namespace
 
 Tensor::Tensor(DType dtype, Layout layout, std::shared_ptr<Storage> storage)
@@ -75,14 +124,10 @@ void for_each_chunk(const Tensor& tensor, const std::function<void(std::span<con
     visit({tensor.address(tensor.layout().offset), tensor.count() * size});
     return;
   }
-  std::vector<std::byte> buffer(std::min<int64_t>(tensor.count(), 1 << 14) * size);
-  size_t used = 0;
-  for_each_position(tensor.layout().collapsed(), [&](int64_t position) {
-    std::memcpy(&buffer[used], tensor.address(position), size);
-    used += size;
-    if (used == buffer.size()) visit({buffer.data(), std::exchange(used, 0)});
-  });
-  if (used > 0) visit({buffer.data(), used});
+  if (size == 1) gather<1>(tensor, visit);
+  if (size == 2) gather<2>(tensor, visit);
+  if (size == 4) gather<4>(tensor, visit);
+  if (size == 8) gather<8>(tensor, visit);
 }
 
 Tensor with_strides(const Tensor& tensor, const Dims& strides, std::string_view what) {

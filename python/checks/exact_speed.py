@@ -1,9 +1,11 @@
-"""Times `exact()` and `isograd.optim.AdamW` against their peers, in turns, and fails if one misses its goal."""
+"""Times `exact()`, the debugging aids and `isograd.optim.AdamW` against their peers, in turns; fails on a missed goal."""
 
 import argparse
 import contextlib
+import itertools
 import runpy
 import statistics
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -63,8 +65,7 @@ def operators() -> bool:
     return all(verdicts)
 
 
-def gpt() -> bool:
-    """A compiled step, against itself outside `exact()`."""
+def gpt_step() -> Callable[[], None]:
     model, (tokens, target) = runpy.run_path(str(WORKLOADS))["WORKLOADS"]["gpt"]()
     forward = torch.compile(model, backend="isograd", dynamic=False)
 
@@ -72,7 +73,26 @@ def gpt() -> bool:
         model.zero_grad()
         forward(tokens, target).backward()
 
+    return step
+
+
+def gpt() -> bool:
+    """A compiled step, against itself outside `exact()`."""
+    step = gpt_step()
     return compare("compiled GPT step", turn(step, isograd.exact), turn(step), 31, 1.03)
+
+
+def aids() -> bool:
+    """A compiled step under the digest log and under the search for NaN, against itself without them."""
+    step = gpt_step()
+    with tempfile.TemporaryDirectory() as folder:
+        files = (Path(folder, f"{number}.log") for number in itertools.count())
+        logged = turn(step, lambda: isograd.log_digests(next(files)))
+        verdicts = [
+            compare("GPT step, digest log", logged, turn(step), 41, 1.05),
+            compare("GPT step, find_nan", turn(step, isograd.find_nan), turn(step), 41, 1.05),
+        ]
+    return all(verdicts)
 
 
 def adamw() -> bool:
@@ -90,7 +110,7 @@ def adamw() -> bool:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (operators, gpt, adamw)}
+    parts = {part.__name__: part for part in (operators, gpt, aids, adamw)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     names = parser.parse_args().only

@@ -17,6 +17,7 @@ from torch.fx.traceback import preserve_node_meta
 
 from isograd._compiler import Boxed, Compiler
 from isograd._decompositions import decompositions
+from isograd._labels import input_names, labelled
 
 
 def compile_region(
@@ -28,16 +29,18 @@ def compile_region(
 ) -> Callable[..., Any]:
     """Compiles a graph of Dynamo's. A `mode` only tunes Inductor's speed, so it changes nothing here."""
     compiler = Compiler(fallback=_wants_fallback(options or {}))
+    takes_list = any(isinstance(example, list) for example in example_inputs)
+    names = [] if takes_list else input_names(module)
 
     def compile_forward(graph: fx.GraphModule, _: Any) -> Boxed:
         # No backward overwrites what was saved, so retain_graph=True is allowed at any time.
         torch._guards.TracingContext.get().fw_metadata.bw_donated_idxs = []
-        return compiler.compile(graph, "forward")
+        return compiler.compile(labelled(graph, names), "forward")
 
     backend = aot_autograd(
         fw_compiler=compile_forward,
-        bw_compiler=lambda graph, _: compiler.compile(graph, "backward"),
-        inference_compiler=lambda graph, _: compiler.compile(graph, "graph"),
+        bw_compiler=lambda graph, _: compiler.compile(labelled(graph, names), "backward"),
+        inference_compiler=lambda graph, _: compiler.compile(labelled(graph, names), "graph"),
         partition_fn=min_cut_rematerialization_partition,
         decompositions=decompositions(),
         keep_inference_input_mutations=True,
@@ -48,7 +51,6 @@ def compile_region(
         mock.patch.object(graph_compile, "tensorify_python_scalars", _float_pass()),
         _plain_lstms(module),
     ):
-        takes_list = any(isinstance(example, list) for example in example_inputs)
         return backend(_WithOrigins(module) if takes_list else module, example_inputs)
 
 

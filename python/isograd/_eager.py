@@ -10,7 +10,7 @@ from torch.utils._pytree import tree_map_only
 
 from isograd import _bridge, _native, _spelling
 from isograd._compiler import Boxed
-from isograd._graph import Description, Node
+from isograd._graph import Description, Node, Notes
 from isograd._kinds import any_floats, tensors_in
 from isograd._mode import Handler, source_line, unsupported
 
@@ -21,11 +21,12 @@ _GRAPH_NAME = "eager"
 _LITERALS = frozenset({str, torch.dtype, torch.layout, torch.memory_format})
 
 
-def prepare_call(call: Node, count: int, device: int, only_writes: bool) -> Boxed:
-    """A function of `count` inputs, which the call names as ("node", i). Its one result is the call's, or None."""
-    inputs = [Node(f"input{i}", None, [], [], "", "") for i in range(count)]
-    result = None if only_writes else ("node", count)
-    return _native.prepare(Description(_GRAPH_NAME, device, [*inputs, call], results=[result], picks=[0]))
+def prepare_call(call: Node, names: Sequence[str], device: int, only_writes: bool) -> Boxed:
+    """A function of the named inputs, which the call takes as ("node", i). Its one result is the call's, or None."""
+    inputs = [Node(f"input{i}", None, [], [], "", "") for i in range(len(names))]
+    result = None if only_writes else ("node", len(names))
+    notes = Notes(operator=call.target, labels=list(enumerate(names)))
+    return _native.prepare(Description(_GRAPH_NAME, device, [*inputs, call], results=[result], picks=[0], notes=notes))
 
 
 def device_of(target: str, tensors: Iterable[torch.Tensor], wanted: torch.device | None = None) -> int:
@@ -116,7 +117,8 @@ class Operator:
             ]
             keywords = list(zip(kwargs, spelled[len(args) :], strict=True))
             call = Node("result", self._target, spelled[: len(args)], keywords, annotation, "")
-            function = self._functions[key] = prepare_call(call, len(values), device, bool(self._returned))
+            names = [*self._names[: len(args)], *kwargs]
+            function = self._functions[key] = prepare_call(call, names, device, bool(self._returned))
         return function(values)[0]
 
     def _run_any(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:

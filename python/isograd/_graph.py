@@ -16,6 +16,10 @@ HostCall = Callable[[list[Any]], Any]
 # Takes a call, and what isograd cannot hold about it or None. Gives what runs it in Python, or None for isograd.
 HostPolicy = Callable[[fx.Node, str | None], HostCall | None]
 
+# Keys of a module's `meta`, for what `Notes` holds, by the nodes' names.
+LABELS = "isograd_labels"
+SAVED = "isograd_saved"
+
 
 class Node(NamedTuple):
     name: str
@@ -24,6 +28,19 @@ class Node(NamedTuple):
     kwargs: list[tuple[str, Any]]
     annotation: str
     origin: str
+
+
+@dataclass
+class Notes:
+    """What the debugging aids need to know of a graph. Nodes go by their numbers."""
+
+    # Work whose order or values change from run to run must stay out of logs and recordings.
+    is_watched: bool = True
+    # The target, where the graph stands for one eager call.
+    operator: str | None = None
+    labels: list[tuple[int, str]] = field(default_factory=list)
+    # What a forward saves for its backward.
+    saved: list[int] = field(default_factory=list)
 
 
 @dataclass
@@ -40,6 +57,7 @@ class Description:
     picks: list[int] = field(default_factory=list)
     # The inputs that no guard keeps from being lazily negated or zero.
     unguarded: list[int] = field(default_factory=list)
+    notes: Notes = field(default_factory=Notes)
 
 
 def attribute(node: fx.Node) -> Any:
@@ -69,6 +87,10 @@ def describe(module: fx.GraphModule, name: str, host_policy: HostPolicy) -> Desc
     description = builder.description
     description.constants = [attribute(node) for node in constants]
     description.unguarded = [i for i, node in enumerate(inputs) if node.name.startswith("tangents")]
+    labels, saved = module.meta.get(LABELS, {}), module.meta.get(SAVED, ())
+    numbered = [(number, node.name) for number, node in enumerate(description.nodes)]
+    description.notes.labels = [(number, labels[node]) for number, node in numbered if labels.get(node)]
+    description.notes.saved = [number for number, node in numbered if node in saved]
     return description
 
 

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from isograd._graph import Description
+from isograd._graph import Description, Notes
 
 def prepare(description: Description, /) -> Callable[[list[Any]], list[Any]]:
     """The graph as a function that empties its list of inputs. It compiles when it meets new sizes."""
@@ -11,3 +11,15 @@ def is_supported(target: str, /) -> bool:
 
 def compile_count(function: Callable[[list[Any]], list[Any]], /) -> int:
     """How many programs a function of `prepare`'s has compiled so far."""
+
+def set_aids(choose: Callable[[Notes], tuple[Any, ...] | None] | None, /) -> None:
+    """Before each call, `choose` gives the debugging aids that are on. With None, calls pay nothing for them."""
+
+def parse_size(text: str, /) -> int:
+    """The bytes in "1000000" or "16G"."""
+
+def open_log(arguments: tuple[int, bytes], /) -> object:
+    """Takes a descriptor, which it closes in the end, and the file's name."""
+
+def open_recording(arguments: tuple[int, bytes, int, int], /) -> object:
+    """Takes the descriptor of its log, the folder, and the limits on calls and bytes."""

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from isograd import _eager, _native, _spelling
 from isograd._compiler import Boxed
-from isograd._graph import Description, Node
+from isograd._graph import Description, Node, Notes
 
 
 def halves(leaves: range) -> tuple[range, range]:
@@ -63,4 +63,4 @@ def _function(given: Sequence[range], dtype: torch.dtype, divides: bool, device:
     count = sum(map(len, given))
     value = total(range(count))
     call("aten.copy_.default", ("node", len(given)), call("aten.div.Tensor", value, count) if divides else value)
-    return _native.prepare(Description("average", device, nodes))
+    return _native.prepare(Description("average", device, nodes, notes=Notes(is_watched=False)))

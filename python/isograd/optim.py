@@ -4,6 +4,7 @@ Each is one formula on every device, whatever `foreach`, `fused` and `capturable
 """
 
 import functools
+import operator
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -26,7 +27,9 @@ def _function(target: str, lists: int, steps: int, settings: tuple[str, ...], de
     if steps:
         args.append([("node", lists)] * steps)
     kwargs = [(name, ("node", len(args) + i)) for i, name in enumerate(settings)]
-    return _eager.prepare_call(Node("step", target, args, kwargs, "", ""), len(args) + len(settings), device, True)
+    parameters = operator.attrgetter(target)(torch.ops)._schema.arguments
+    names = ["params", *(parameter.name for parameter in parameters[1 : len(args)]), *settings]
+    return _eager.prepare_call(Node("step", target, args, kwargs, "", ""), names, device, True)
 
 
 def _update(target: str, lists: Sequence[list[Tensor]], step: Tensor | None, **settings: float | bool) -> None:

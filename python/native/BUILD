@@ -45,6 +45,19 @@ isograd_library(
 )
 
 isograd_library(
+    name = "watch",
+    srcs = ["watch.cc"],
+    hdrs = ["watch.h"],
+    deps = [
+        ":exchange",
+        ":object",
+        "//ir:captured",
+        "//ir:limits",
+        "//runtime/debug:observer",
+    ],
+)
+
+isograd_library(
     name = "call",
     srcs = ["call.cc"],
     hdrs = ["call.h"],
@@ -52,6 +65,7 @@ isograd_library(
         ":graph",
         ":object",
         ":values",
+        ":watch",
         "//ir:error",
         "//ir:limits",
         "//ir/aten:storage_names",
@@ -91,6 +105,7 @@ isograd_binary(
         ":object",
         ":older_libc",
         ":openmp",
+        ":watch",
         "//ir/aten:operators",
         "//runtime:cuda_backend",
     ],

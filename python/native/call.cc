@@ -85,7 +85,8 @@ Callable::Callable(const Object& description)
       unguarded_(integers_of(description.attribute("unguarded"))),
       names_storage_(aten::names_storage(function_.graph())),
       device_(static_cast<int>(description.attribute("device").integer())),
-      backend_(backend_for(device_)) {}
+      backend_(backend_for(device_)),
+      watched_(description) {}
 
 std::vector<Object> Callable::take_inputs(const Object& inputs) const {
   std::vector<Object> objects = items_of(inputs);
@@ -115,10 +116,11 @@ Object Callable::call(const Object& inputs) const {
   } else {
     stream = PyLong_AsVoidPtr(bridge().cuda_stream(from_integer(device_)).get());
   }
-  {
+  const auto run = [&](Watcher* watcher) {
     TorchHost host(*this, values, stream);
-    data = function_.call(std::move(data), backend, host);
-  }
+    data = function_.call(std::move(data), backend, host, watcher);
+  };
+  choose_aids == nullptr ? run(nullptr) : watched_.run(function_.graph(), device_, backend.threads, run);
 
   std::vector<Object> results;
   results.reserve(data.size());

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "python/native/object.h"
+#include "python/native/watch.h"
 #include "runtime/function.h"
 
 namespace isograd::python {
@@ -32,6 +33,7 @@ class Callable {
   bool names_storage_;
   int device_;
   BackendChoice backend_;
+  Watched watched_;
 };
 
 }  // namespace isograd::python

@@ -32,6 +32,7 @@ isograd_library(
         "//runtime:bind",
         "//runtime:program",
         "//runtime:seeded",
+        "//runtime/debug:recording",
     ],
 )
 
@@ -43,6 +44,7 @@ isograd_library(
         ":bench",
         ":case",
         ":compare",
+        ":diagnose",
         ":profile",
         ":report",
         "//cuda:backend",
@@ -67,11 +69,50 @@ isograd_library(
     hdrs = ["compare.h"],
     visibility = ["//tools:__subpackages__"],
     deps = [
-        ":report",
         "//ir:error",
         "//ir/aten:lower",
+        "//ir/math:scalar",
         "//ir/tensor",
+        "//ir/tensor:element_text",
         "//runtime:program",
+    ],
+)
+
+isograd_library(
+    name = "diagnose",
+    srcs = ["diagnose.cc"],
+    hdrs = ["diagnose.h"],
+    copts = ["-Os"],
+    deps = [
+        ":case",
+        "//ir:error",
+        "//ir/tensor:digest",
+        "//runtime/debug:accuracy",
+        "//runtime/debug:find_nan",
+        "//runtime/debug:non_finite",
+        "//runtime/debug:recording",
+        "//runtime/debug:replay",
+    ],
+)
+
+isograd_library(
+    name = "diff",
+    srcs = [
+        "diff.cc",
+        "diff_calls.cc",
+        "diff_logs.cc",
+    ],
+    hdrs = ["diff.h"],
+    copts = ["-Os"],
+    deps = [
+        ":case",
+        ":compare",
+        ":diagnose",
+        "//ir:error",
+        "//ir/tensor:files",
+        "//ir/tensor:safetensors",
+        "//runtime/debug:log",
+        "//runtime/debug:recording",
     ],
 )
 
@@ -98,6 +139,7 @@ isograd_library(
         "//ir/math:scalar",
         "//ir/tensor",
         "//ir/tensor:digest",
+        "//ir/tensor:element_text",
     ],
 )
 
@@ -109,6 +151,7 @@ isograd_library(
     visibility = ["//tools:__subpackages__"],
     deps = [
         ":commands",
+        ":diff",
         "//cuda:libraries",
         "//ir:error",
         "//ir:limits",

@@ -7,6 +7,7 @@
 #include "ir/tensor/files.h"
 #include "ir/text/text.h"
 #include "runtime/bind.h"
+#include "runtime/debug/recording.h"
 #include "runtime/seeded.h"
 
 namespace isograd {
@@ -20,11 +21,18 @@ Storages inputs_of(const Case& source, const CapturedGraph& captured, const Sign
 
 }  // namespace
 
+bool is_recording(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::exists(folder / debug::kRecordingLog, ignored) && !fs::exists(folder / "graph.fx", ignored) &&
+         !fs::exists(folder / "graph.ir", ignored);
+}
+
 CaseFiles find_case(const fs::path& graph, const fs::path& inputs) {
   std::error_code ignored;
   CaseFiles files{graph, inputs};
   if (fs::is_directory(graph, ignored)) {
     files.graph = graph / (fs::exists(graph / "graph.fx", ignored) ? "graph.fx" : "graph.ir");
+    require(!is_recording(graph), graph.string(), ": this is a whole recording; choose the folder of one call in it");
     require(fs::exists(files.graph, ignored), graph.string(), ": the folder has no graph.fx or graph.ir");
   }
   const bool is_sample = files.graph.filename() == "graph.fx" || files.graph.filename() == "graph.ir";
@@ -35,7 +43,7 @@ CaseFiles find_case(const fs::path& graph, const fs::path& inputs) {
 
 Case load_case(const CaseFiles& files, std::string choice) {
   Case source{files.graph.string(), read_file(files.graph, kMaxGraphFileBytes), std::move(choice)};
-  if (!files.inputs.empty()) source.inputs = read_safetensors(files.inputs);
+  if (!files.inputs.empty()) debug::restore_storages(source.inputs.emplace(read_safetensors(files.inputs)));
   return source;
 }
 
@@ -47,6 +55,10 @@ LoweredCase lower_case(const Case& source) {
   }
   CapturedGraph captured = parse_fx(source.text, source.file, source.choice);
   Signature signature = source.inputs ? bind_inputs(captured, *source.inputs) : annotated_signature(captured);
+  if (source.inputs) {
+    debug::restore_origins(captured, *source.inputs);
+    signature.random_keys = debug::recorded_random_keys(*source.inputs);
+  }
   std::optional<Storages> inputs;
   Lowered lowered = lower(captured, signature, [&](const Graph& question) {
     if (!inputs) inputs = inputs_of(source, captured, signature);

@@ -24,6 +24,9 @@ struct CaseFiles {
   std::filesystem::path inputs;  // May be empty.
 };
 
+// Whether it holds the folders of recorded calls.
+bool is_recording(const std::filesystem::path& folder);
+
 // `graph` is a file, or a folder with graph.fx or graph.ir. Unless `inputs` is given, a file of either name takes the
 // inputs.safetensors beside it, if there is one.
 CaseFiles find_case(const std::filesystem::path& graph, const std::filesystem::path& inputs = {});

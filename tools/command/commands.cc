@@ -21,6 +21,7 @@
 #include "tools/command/bench.h"
 #include "tools/command/case.h"
 #include "tools/command/compare.h"
+#include "tools/command/diagnose.h"
 #include "tools/command/profile.h"
 #include "tools/command/report.h"
 
@@ -112,12 +113,23 @@ void run_command(const Request& request, const Streams& streams) {
   const BackendChoice choice = resolved_backend(request.backend, streams);
   const Case source = load_case(files, request.graph);
   const LoweredCase lowered = lower_case(source);
+  std::optional<debug::Replay> replay;
+  if (request.find_nan || request.accuracy) replay = replay_of(source, lowered);
   const Program program(lowered.lowered, choice);
   const std::vector<NamedTensor> results = program.results(program.call(inputs_with_notice(source, lowered, streams)));
   const std::string table = results_table(results);
   if (results.empty()) notify(streams, "the graph has no results");
   if (!request.output.empty()) save(request.output, results);
-  (is_standard_output(request.output) ? streams.notices : streams.out) << table;
+  std::ostream& out = is_standard_output(request.output) ? streams.notices : streams.out;
+  out << table << std::flush;
+  if (const auto difference = difference_from_recording(source, results)) {
+    notify(streams, difference->empty() ? "the results have the recorded bits" : *difference);
+  }
+  if (!replay) return;
+  if (request.accuracy) print_accuracy(*replay, out << "\n");
+  if (request.find_nan && print_nan_causes(*replay, results, out << "\n")) {
+    fail(source.file, ": a NaN or an infinity reaches a result");
+  }
 }
 
 void check_command(const Request& request, const Streams& streams) {

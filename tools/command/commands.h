@@ -19,6 +19,8 @@ struct Request {
   double seconds = 0.5;
   bool json = false;
   bool profile = false;
+  bool find_nan = false;
+  bool accuracy = false;
 };
 
 struct Streams {

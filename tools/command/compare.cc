@@ -5,7 +5,8 @@
 #include <iomanip>
 
 #include "ir/error.h"
-#include "tools/command/report.h"
+#include "ir/math/scalar.h"
+#include "ir/tensor/element_text.h"
 
 namespace isograd {
 namespace {
@@ -21,6 +22,20 @@ Bits raw_bits(DType dtype, const std::byte* from) {
 
 std::string error_text(const Outcome& outcome) {
   return outcome.failed_check.empty() ? "no error" : cat("the error \"", outcome.failed_check, "\"");
+}
+
+Tensor row_major(const Tensor& tensor) {
+  return tensor.layout().is_contiguous() ? tensor : with_strides(tensor, row_major_strides(tensor.shape()));
+}
+
+// How many steps from one value of the type to the next lie between the two.
+uint64_t steps_between(DType dtype, Bits a, Bits b) {
+  const auto rank = [&](Bits bits) {
+    const Bits sign = Bits{1} << (8 * byte_size(dtype) - 1);
+    if (!is_float(dtype)) return to_int(dtype, bits);
+    return (bits & sign) != 0 ? -static_cast<int64_t>(bits - sign) : static_cast<int64_t>(bits);
+  };
+  return static_cast<uint64_t>(std::max(rank(a), rank(b))) - static_cast<uint64_t>(std::min(rank(a), rank(b)));
 }
 
 }  // namespace
@@ -48,8 +63,7 @@ std::optional<std::string> first_difference(const Tensor& expected, const Tensor
     return cat("is ", type_name(actual.dtype(), actual.shape()), ", not ", type_name(dtype, expected.shape()));
   }
   if (expected.count() == 0) return std::nullopt;
-  const Tensor dense =
-      expected.layout().is_contiguous() ? expected : with_strides(expected, row_major_strides(expected.shape()));
+  const Tensor dense = row_major(expected);
   std::optional<std::string> difference;
   int64_t place = 0;
   const int size = byte_size(dtype);
@@ -64,6 +78,37 @@ std::optional<std::string> first_difference(const Tensor& expected, const Tensor
     place += std::ssize(chunk) / size;
   });
   return difference;
+}
+
+std::optional<std::string> measure_difference(const Tensor& a, const Tensor& b) {
+  const DType dtype = a.dtype();
+  if (dtype != b.dtype() || a.shape() != b.shape()) {
+    return cat(type_name(dtype, a.shape()), " against ", type_name(b.dtype(), b.shape()));
+  }
+  const Tensor left = row_major(a);
+  const Tensor right = row_major(b);
+  std::string first;
+  int64_t differing = 0;
+  int64_t nans = 0;
+  uint64_t widest = 0;
+  for (int64_t place = 0, count = a.count(); place < count; ++place) {
+    const Bits x = load_bits(dtype, left.address(left.layout().offset + place));
+    const Bits y = load_bits(dtype, right.address(right.layout().offset + place));
+    if (x == y) continue;
+    if (differing++ == 0) {
+      first = cat(a.shape().empty() ? "" : cat("first at ", to_string(index_at(a.shape(), place)), ", "),
+                  value_and_bits(dtype, x), " against ", value_and_bits(dtype, y));
+    }
+    if (is_float(dtype) && (is_nan(dtype, x) || is_nan(dtype, y))) {
+      ++nans;
+    } else {
+      widest = std::max(widest, steps_between(dtype, x, y));
+    }
+  }
+  if (differing == 0) return std::nullopt;
+  return cat(differing, " of ", a.count(), a.count() == 1 ? " element" : " elements",
+             nans < differing ? cat(", by up to ", widest, is_float(dtype) ? " ULP" : "") : "",
+             nans > 0 ? cat(", ", nans, " with a NaN") : "", "; ", first);
 }
 
 std::optional<std::string> first_difference(const Outcome& expected, const Outcome& actual) {

@@ -23,4 +23,7 @@ Outcome run_on_copies(const Lowered& lowered, const Storages& inputs, const Back
 std::optional<std::string> first_difference(const Tensor& expected, const Tensor& actual);
 std::optional<std::string> first_difference(const Outcome& expected, const Outcome& actual);
 
+// How many elements differ, by how many ULP at most, and the first of them.
+std::optional<std::string> measure_difference(const Tensor& a, const Tensor& b);
+
 }  // namespace isograd

@@ -10,12 +10,16 @@
 #include "ir/error.h"
 #include "ir/limits.h"
 #include "tools/command/commands.h"
+#include "tools/command/diff.h"
 
 namespace isograd {
 namespace {
 
 constexpr int kFailure = 1;
 constexpr int kBadUsage = 2;
+// As diff(1) has them.
+constexpr int kDifferent = 1;
+constexpr int kTrouble = 2;
 
 using Command = void (*)(const Request&, const Streams&);
 
@@ -23,10 +27,30 @@ struct Flags {
   Command command = nullptr;
   Request request;
   std::string memory_limit;
+  std::vector<std::string> compared;  // By `diff`, which has no `command`.
 };
 
 // An unset shell variable must not stand for the default.
 std::string refuse_empty(const std::string& value) { return value.empty() ? "the value is empty" : ""; }
+
+void add_memory_limit(CLI::App& parser, Flags& flags) {
+  parser
+      .add_option("--memory-limit", flags.memory_limit,
+                  "Such as 16G; by default ISOGRAD_MEMORY_LIMIT, or 90% of what is free")
+      ->type_name("SIZE");
+}
+
+void add_diff(CLI::App& app, Flags& flags) {
+  CLI::App& parser =
+      *app.add_subcommand("diff", "Say where two runs part; exit with 0 if they agree, 1 if not, 2 on an error");
+  parser
+      .add_option("PATHS", flags.compared,
+                  "Two digest logs or recordings, two calls' folders, or two safetensors files")
+      ->required()
+      ->expected(2)
+      ->type_name("PATH");
+  add_memory_limit(parser, flags);
+}
 
 CLI::App& add_command(CLI::App& app, Flags& flags, const char* name, const char* description, Command command) {
   CLI::App& parser = *app.add_subcommand(name, description);
@@ -41,10 +65,7 @@ CLI::App& add_command(CLI::App& app, Flags& flags, const char* name, const char*
       ->type_name("FILE");
   parser.add_option("--graph", flags.request.graph, "Which graph of a file that has several, counted from 0")
       ->type_name("NAME_OR_INDEX");
-  parser
-      .add_option("--memory-limit", flags.memory_limit,
-                  "Such as 16G; by default ISOGRAD_MEMORY_LIMIT, or 90% of what is free")
-      ->type_name("SIZE");
+  add_memory_limit(parser, flags);
   return parser;
 }
 
@@ -71,6 +92,8 @@ void add_commands(CLI::App& app, Flags& flags) {
   run.add_option("--output", request.output, "Write the results to this safetensors file")
       ->check(refuse_empty)
       ->type_name("FILE");
+  run.add_flag("--find-nan", request.find_nan, "Name the node where each NaN or infinity in a result began");
+  run.add_flag("--accuracy", request.accuracy, "Run in f64 too, and list the nodes that lose the most digits");
   add_backend_flags(run, request.backend);
 
   CLI::App& check = add_command(app, flags, "check",
@@ -98,18 +121,22 @@ bool may_use_gpu(const Flags& flags) {
   return backend == "cuda" || (backend.empty() && flags.command == check_command && cuda::has_driver());
 }
 
-int run_main(int argc, char** argv) {
+// `failure` gets the exit status for an exception.
+int run_main(int argc, char** argv, int& failure) {
   CLI::App app("Runs the graphs that PyTorch prints, with the same bits on every back end.", "isograd");
   app.footer("`isograd COMMAND --help` lists a command's flags.");
   app.require_subcommand(0, 1);
   Flags flags;
   add_commands(app, flags);
+  add_diff(app, flags);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }
-  if (flags.command == nullptr) {
+  const bool is_diff = !flags.compared.empty();
+  if (is_diff) failure = kTrouble;
+  if (flags.command == nullptr && !is_diff) {
     std::cerr << app.help();
     return kBadUsage;
   }
@@ -119,21 +146,23 @@ int run_main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   if (!flags.memory_limit.empty()) set_memory_limit(parse_bytes(flags.memory_limit));
   if (!may_use_gpu(flags)) cap_process_memory();
-  flags.command(flags.request, {std::cout, std::cerr});
+  const bool differs = is_diff && diff(flags.compared[0], flags.compared[1], std::cout, std::cerr);
+  if (!is_diff) flags.command(flags.request, {std::cout, std::cerr});
   require(std::cout.flush().good(), "cannot write to standard output");
-  return 0;
+  return differs ? kDifferent : 0;
 }
 
 }  // namespace
 }  // namespace isograd
 
 int main(int argc, char** argv) {
+  int failure = isograd::kFailure;
   try {
-    return isograd::run_main(argc, argv);
+    return isograd::run_main(argc, argv, failure);
   } catch (const std::bad_alloc&) {
     std::cerr << "isograd: not enough memory: the system refused an allocation; see `ulimit -a` and --memory-limit\n";
   } catch (const std::exception& error) {
     std::cerr << "isograd: " << error.what() << "\n";
   }
-  return isograd::kFailure;
+  return failure;
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
@@ -11,15 +10,10 @@
 #include "ir/math/float_environment.h"
 #include "ir/math/scalar.h"
 #include "ir/tensor/digest.h"
+#include "ir/tensor/element_text.h"
 
 namespace isograd {
 namespace {
-
-template <typename Value>
-std::string shortest(Value value) {
-  std::array<char, 32> buffer{};
-  return {buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value).ptr};
-}
 
 // `decode` gives a number that orders the elements.
 template <typename Decode>
@@ -49,14 +43,6 @@ std::string range_by(const Tensor& tensor, Decode decode) {
 }
 
 }  // namespace
-
-std::string element_text(DType dtype, Bits bits) {
-  const FloatEnvironment environment;
-  if (dtype == DType::kBool) return bits != 0 ? "true" : "false";
-  if (is_integer(dtype)) return shortest(to_int(dtype, bits));
-  const double value = to_double(dtype, bits);
-  return dtype == DType::kF64 ? shortest(value) : shortest(static_cast<float>(value));
-}
 
 std::string range_text(const Tensor& tensor) {
   const FloatEnvironment environment;

@@ -8,9 +8,6 @@
 
 namespace isograd {
 
-// The shortest text that reads back to the same element, but for a NaN's bits.
-std::string element_text(DType dtype, Bits bits);
-
 // "[-1.5, 2]", followed by the number of NaNs if there are any.
 std::string range_text(const Tensor& tensor);
 

@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <ostream>
+
+#include "ir/error.h"
+#include "ir/tensor/files.h"
+#include "runtime/debug/log.h"
+#include "runtime/debug/recording.h"
+#include "tools/command/case.h"
+#include "tools/command/diff.h"
+
+namespace isograd {
+namespace {
+
+namespace fs = std::filesystem;
+using debug::LogEntry;
+using debug::LoggedValue;
+
+// One log, read an entry at a time.
+class Side {
+ public:
+  Side(const fs::path& path, std::ostream& notices)
+      : path_(path),
+        file_(is_recording(path) ? path / debug::kRecordingLog : path),
+        in_(open_for_reading(file_)),
+        reader_(in_, file_.string()),
+        notices_(notices) {
+    advance();
+    require(has_entry_, file_.string(), ": it is neither a tensor file nor a digest log, in UTF-8, with a call in it");
+  }
+
+  void advance() {
+    std::optional<LogEntry> next = reader_.next();
+    has_entry_ = next.has_value();
+    if (next) {
+      entry_ = std::move(*next);
+      ++calls_[identity()];
+    } else if (!reader_.cut_place().empty()) {
+      notices_ << "isograd: note: " << reader_.cut_place() << ": the last line is cut short, and is left out\n";
+    }
+  }
+
+  void skip_to(int64_t step) {
+    while (has_entry_ && entry_.step < step) advance();
+  }
+
+  [[nodiscard]] bool has_entry() const { return has_entry_; }
+  // The last one, at the end.
+  [[nodiscard]] const LogEntry& entry() const { return entry_; }
+  [[nodiscard]] std::string name() const { return path_.string(); }
+  [[nodiscard]] std::string place() const { return reader_.place(); }
+  // Counted from 0. It stands in for the step in a loop that has no optimizer.
+  [[nodiscard]] int64_t call_number() const { return calls_.at(identity()) - 1; }
+
+  [[nodiscard]] std::optional<fs::path> call_folder() const {
+    const fs::path folder = path_ / fs::path(entry_.folder).filename();
+    std::error_code ignored;
+    return !entry_.folder.empty() && fs::is_directory(folder, ignored) ? std::optional(folder) : std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] std::string identity() const { return entry_.call + entry_.graph + entry_.origin; }
+
+  fs::path path_;
+  fs::path file_;
+  std::ifstream in_;
+  debug::LogReader reader_;
+  std::ostream& notices_;
+  LogEntry entry_;
+  bool has_entry_ = false;
+  std::map<std::string, int64_t> calls_;
+};
+
+// Names may differ, as when the model's code has been rearranged.
+bool is_same(const LoggedValue& a, const LoggedValue& b) { return a.type == b.type && a.value == b.value; }
+
+bool is_same(const LogEntry& a, const LogEntry& b) {
+  const auto same = [](const LoggedValue& x, const LoggedValue& y) { return is_same(x, y); };
+  return a.call == b.call && a.random_keys == b.random_keys && std::ranges::equal(a.inputs, b.inputs, same) &&
+         std::ranges::equal(a.results, b.results, same);
+}
+
+std::vector<std::string> differences(const std::vector<LoggedValue>& a, const std::vector<LoggedValue>& b) {
+  if (a.size() != b.size()) return {cat("there are ", a.size(), " against ", b.size())};
+  std::vector<std::string> lines;
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (is_same(a[i], b[i])) continue;
+    const bool by_type = a[i].type != b[i].type;
+    lines.push_back(cat(a[i].key, a[i].label.empty() ? "" : " (" + a[i].label + ")", ": ", a[i].type,
+                        by_type ? "" : " " + a[i].value, " against ", by_type ? b[i].type : b[i].value));
+  }
+  return lines;
+}
+
+std::string call_text(const Side& side) {
+  const LogEntry& entry = side.entry();
+  return cat(side.place(), ": ", entry.call, entry.origin.empty() ? "" : ", from " + entry.origin);
+}
+
+void explain_call(const LogEntry& a, const LogEntry& b, std::ostream& out) {
+  const std::vector<std::string> inputs = differences(a.inputs, b.inputs);
+  const std::vector<std::string> results = differences(a.results, b.results);
+  print_some("Inputs that already differ", inputs, out);
+  if (inputs.empty())
+    out << (a.saved > 0 ? "The inputs agree, but what the forward saved is not logged.\n" : "The inputs agree.\n");
+  if (a.random_keys != b.random_keys) out << "The random keys differ.\n";
+  if (a.graph != b.graph) out << "The graphs differ.\n";
+  print_some("Results that differ", results, out);
+  if (results.empty()) out << "The results still agree.\n";
+}
+
+void explain(const Side& a, const Side& b, std::ostream& out) {
+  const LogEntry& entry = a.entry();
+  out << "The runs part at step " << std::min(entry.step, b.entry().step);
+  if (entry.call == b.entry().call) {
+    out << ", in call " << a.call_number() << " of " << entry.call << ".\n";
+  } else {
+    out << ", where they make different calls.\n";
+  }
+  out << "  " << call_text(a) << "\n  " << call_text(b) << "\n";
+  if (entry.call != b.entry().call) return;
+  explain_call(entry, b.entry(), out);
+  const std::optional<fs::path> first = a.call_folder();
+  const std::optional<fs::path> second = b.call_folder();
+  if (!first || !second) return;
+  out << "\nReplaying " << first->string() << " and " << second->string() << ".\n";
+  diff_calls(*first, *second, out);
+}
+
+// A resumed run, or a recording of a few steps, starts later. Returns whether one does.
+bool align(Side& a, Side& b, std::ostream& out) {
+  if (a.entry().step == b.entry().step) return false;
+  const bool a_is_later = a.entry().step > b.entry().step;
+  const Side& later = a_is_later ? a : b;
+  out << later.name() << " starts at step " << later.entry().step << ", so the earlier steps are left out.\n";
+  (a_is_later ? b : a).skip_to(later.entry().step);
+  return true;
+}
+
+}  // namespace
+
+bool diff_logs(const fs::path& first, const fs::path& second, std::ostream& out, std::ostream& notices) {
+  Side a(first, notices);
+  Side b(second, notices);
+  const bool starts_apart = align(a, b, out);
+  int64_t calls = 0;
+  for (; a.has_entry() && b.has_entry(); ++calls, a.advance(), b.advance()) {
+    if (is_same(a.entry(), b.entry())) continue;
+    explain(a, b, out);
+    return true;
+  }
+  const bool ends_apart = a.has_entry() || b.has_entry();
+  if (!starts_apart && !ends_apart) return false;
+  if (calls > 0) out << "The runs agree in the " << calls << (calls == 1 ? " call" : " calls") << " that both have.\n";
+  if (ends_apart) {
+    const Side& shorter = a.has_entry() ? b : a;
+    const Side& longer = a.has_entry() ? a : b;
+    out << shorter.name() << " ends in step " << shorter.entry().step << ", and " << longer.place() << " goes on with "
+        << longer.entry().call << ".\n";
+  }
+  return true;
+}
+
+}  // namespace isograd
