@@ -184,11 +184,22 @@ isograd_library(
 )
 
 isograd_library(
+    name = "lookahead",
+    srcs = ["lookahead.cc"],
+    hdrs = ["lookahead.h"],
+    deps = [
+        ":compiler",
+        "//ir:layout",
+    ],
+)
+
+isograd_library(
     name = "strip",
     srcs = ["strip.cc"],
     hdrs = ["strip.h"],
     deps = [
         ":depth_walk",
+        ":lookahead",
         "//ir:layout",
     ],
 )

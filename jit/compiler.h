@@ -36,6 +36,7 @@ enum class Feature : uint8_t {
   kChunkTree,
   kDepthGroups,
   kLanewise,
+  kLookahead,
   kDepthTable,
   kUnpackedColumns,
   kPackedRows,

@@ -19,6 +19,8 @@ namespace {
 
 // Enough that a packed step uses whole cache lines of its source.
 constexpr int64_t kStripsPackedTogether = 8;
+// A smaller array is likely to be in the second-level cache.
+constexpr int64_t kColdBytes = int64_t{128} << 10;
 
 // One factor as it lies in memory, and as the tiles read it.
 struct Factor {
@@ -28,9 +30,26 @@ struct Factor {
   Depth packed;
   Function pack = nullptr;
   int64_t panel_bytes = 0;
+  // While one piece of it is in use, so many strips share out the next, and fetch it.
+  int64_t fetching_strips = 0;
+  int64_t share_gap = 0;
+  size_t lookahead = 0;
 
   [[nodiscard]] const Depth& as_read() const { return pack != nullptr ? packed : source; }
 };
+
+// Where a chunk starts in both factors.
+struct Start {
+  Pointer rows = 0;
+  Pointer columns = 0;
+};
+
+bool is_cold(const Kernel& kernel, const Access& access) {
+  Dims shape = kernel.shape;
+  if (access.strides.size() > shape.size()) shape.insert(shape.end(), kernel.depth.begin(), kernel.depth.end());
+  const auto [low, high] = Layout{shape, access.strides}.span();
+  return (high - low) * byte_size(access.dtype) > kColdBytes;
+}
 
 class ProductRoutine final : public Routine {
  public:
@@ -49,7 +68,7 @@ class ProductRoutine final : public Routine {
     if (is_grouped()) compiler.note(Feature::kDepthGroups);
     if (tiling_.is_lanewise) compiler.note(Feature::kLanewise);
     make_epilogue(kernel, compiler);
-    make_strips(compiler);
+    make_strips(compiler, choose_lookaheads(kernel, compiler));
 
     packed_rows_at_ = columns_.panel_bytes * (tiling_.most_columns / tiling_.tile_columns);
     strip_at_ = packed_rows_at_ + rows_.panel_bytes * kStripsPackedTogether;
@@ -60,8 +79,12 @@ class ProductRoutine final : public Routine {
     const int threads = tiling_.is_threaded ? workspace.threads : 1;
     const int64_t blocks = block_count();
     parallel_for(threads, task_count(), [&](int64_t task, int thread) {
+      Start next;
+      if (task + 1 < task_count() && rows_.fetching_strips + columns_.fetching_strips > 0) {
+        next = Task(*this, slots, 0, (task + 1) % blocks).start_of((task + 1) / blocks * tiling_.group_chunks);
+      }
       Task(*this, slots, workspace.scratch(thread), task % blocks)
-          .multiply(task / blocks, workspace.shared + task * level_bytes());
+          .multiply(task / blocks, workspace.shared + task * level_bytes(), next);
     });
     if (!is_grouped()) return;
     parallel_for(threads, blocks, [&](int64_t block, int thread) {
@@ -97,7 +120,13 @@ class ProductRoutine final : public Routine {
       call_.has_last_panel = (end - begin) % t_.tile_columns;
     }
 
-    void multiply(int64_t group, Pointer total) {
+    Start start_of(int64_t chunk) {
+      go_to(first_strip_);
+      return {r_.rows_.source.start(address(r_.rows_.access), chunk * kDotChunk),
+              r_.columns_.source.start(address(r_.columns_.access), chunk * kDotChunk)};
+    }
+
+    void multiply(int64_t group, Pointer total, Start next_task) {
       const Pointer columns = address(r_.columns_.access);
       const int64_t count = std::min(t_.group_chunks, r_.chunks_ - group * t_.group_chunks);
       for (int64_t chunk = 0; chunk < count; ++chunk) {
@@ -112,8 +141,10 @@ class ProductRoutine final : public Routine {
           call_.panels = scratch_;
         }
         const int waiting = waiting_before(chunk, count);
+        next_ = chunk + 1 < count ? start_of(k / kDotChunk + 1) : next_task;
         for (int64_t strip = first_strip_; strip < end_strip_; ++strip) {
           go_to(strip);
+          fetch_share(r_.columns_, next_.columns, strip - first_strip_);
           find_rows(strip, k);
           run_strip(strip, waiting, chunk + 1 == count && !r_.is_grouped());
         }
@@ -139,7 +170,7 @@ class ProductRoutine final : public Routine {
     [[nodiscard]] Pointer address(const Access& access) const {
       int64_t position = access.offset;
       for (int axis = 0; axis <= r_.last(); ++axis) position += box_.begin(axis) * access.strides[axis];
-      return slots_[access.slot] + position * r_.size_;
+      return slots_[access.slot] + position * byte_size(access.dtype);
     }
 
     void go_to(int64_t strip) {
@@ -151,12 +182,21 @@ class ProductRoutine final : public Routine {
       }
     }
 
+    void fetch_share(const Factor& factor, Pointer piece, int64_t share) {
+      if (factor.fetching_strips == 0) return;
+      call_.ahead[factor.lookahead] =
+          piece != 0 && share < factor.fetching_strips ? piece + share * factor.share_gap : 0;
+    }
+
     void find_rows(int64_t strip, int64_t k) {
       call_.rows = r_.rows_.source.start(address(r_.rows_.access), k);
       call_.row_table = r_.rows_.source.table_at(k);
+      const int64_t place = r_.rows_.pack == nullptr ? 0 : (strip - first_strip_) % kStripsPackedTogether;
+      const int64_t to_next = r_.strips_in_piece() - place;
+      const Pointer below = call_.rows + to_next * t_.tile_rows * r_.rows_.access.strides[t_.tile_axis] * r_.size_;
+      fetch_share(r_.rows_, strip + to_next < end_strip_ ? below : next_.rows, place);
       if (r_.rows_.pack == nullptr) return;
       const Pointer panels = scratch_ + r_.packed_rows_at_;
-      const int64_t place = (strip - first_strip_) % kStripsPackedTogether;
       if (place == 0) {
         const int64_t rows = std::min(std::min(kStripsPackedTogether, end_strip_ - strip) * t_.tile_rows,
                                       r_.shape_[t_.tile_axis] - box_.begin(t_.tile_axis));
@@ -184,6 +224,7 @@ class ProductRoutine final : public Routine {
     void run_strip(int64_t strip, int waiting, bool is_last) {
       call_.free_level = level(waiting) + (strip - first_strip_) * r_.strip_bytes();
       call_.result = !is_last ? 0 : r_.result_ ? address(*r_.result_) : scratch_ + r_.strip_at_;
+      for (size_t i = 0; i < r_.fetched_.size(); ++i) call_.ahead[i] = is_last ? address(r_.fetched_[i]) : 0;
       const int64_t first_row = box_.begin(t_.tile_axis);
       (box_.end(t_.tile_axis) - first_row == t_.tile_rows ? r_.whole_strip_ : r_.last_strip_)(&call_);
       if (!is_last || r_.result_) return;
@@ -199,11 +240,13 @@ class ProductRoutine final : public Routine {
     int64_t first_strip_ = 0;
     int64_t end_strip_ = 0;
     Pointer strip_slot_ = 0;
+    Start next_;
     StripArguments call_{};
   };
 
   [[nodiscard]] int last() const { return rank_of(shape_) - 1; }
   [[nodiscard]] bool is_grouped() const { return tiling_.depth_groups > 1; }
+  [[nodiscard]] int64_t strips_in_piece() const { return tiling_.packs_rows ? kStripsPackedTogether : 1; }
   [[nodiscard]] int64_t block_count() const { return tiling_.batches * tiling_.strip_blocks * tiling_.column_blocks; }
   [[nodiscard]] int64_t strip_bytes() const {
     return round_up(tiling_.tile_rows * tiling_.most_columns * size_, kCacheLine);
@@ -257,7 +300,39 @@ class ProductRoutine final : public Routine {
     epilogue_ = Nest(kernel, compiler, "epilogue");
   }
 
-  void make_strips(Compiler& compiler) {
+  // What the body touches in the same strip, and then the next piece of each factor.
+  std::vector<Lookahead> choose_lookaheads(const Kernel& kernel, Compiler& compiler) {
+    std::vector<Lookahead> chosen;
+    for (const Access& access : kernel.accesses) {
+      if (chosen.size() + kernel.factors.size() == kMostLookaheads) break;
+      if (access.slot == Access::kNoSlot || access.strides.back() != 1 || !is_cold(kernel, access)) continue;
+      const int64_t size = byte_size(access.dtype);
+      const int64_t bytes = tiling_.tile_columns * size;
+      chosen.push_back({{tiling_.tile_rows, access.strides[tiling_.tile_axis] * size, bytes}, bytes});
+      fetched_.push_back(access);
+    }
+    const auto share_out = [&](Factor& factor, int axis, int64_t lanes, int64_t strips) {
+      const int64_t lane_gap = factor.access.strides[axis] * size_;
+      const int64_t steps = std::min(depth_, kDotChunk);
+      const bool runs_deep = factor.source.stride == size_;
+      if (!factor.source.is_even() || (!runs_deep && lane_gap != size_) || !is_cold(kernel, factor.access)) return;
+      Region piece =
+          runs_deep ? Region{lanes, lane_gap, steps * size_} : Region{steps, factor.source.stride, lanes * size_};
+      const int64_t runs = std::exchange(piece.runs, ceil_div(piece.runs, strips));
+      factor.fetching_strips = ceil_div(runs, piece.runs);
+      factor.share_gap = piece.runs * piece.gap;
+      factor.lookahead = chosen.size();
+      chosen.push_back(Lookahead::spread(piece, tiling_.most_columns / tiling_.tile_columns));
+    };
+    if (!tiling_.is_lanewise) {
+      share_out(rows_, tiling_.tile_axis, strips_in_piece() * tiling_.tile_rows, strips_in_piece());
+      share_out(columns_, last(), tiling_.most_columns, tiling_.most_strips);
+    }
+    if (!chosen.empty()) compiler.note(Feature::kLookahead);
+    return chosen;
+  }
+
+  void make_strips(Compiler& compiler, std::vector<Lookahead> lookaheads) {
     const int axis = tiling_.tile_axis;
     StripFormat format{.dtype = rows_.access.dtype,
                        .rows = tiling_.tile_rows,
@@ -269,7 +344,8 @@ class ProductRoutine final : public Routine {
                        .panels_are_padded = tiling_.packs_columns,
                        .result_row_gap = (result_ ? result_->strides[axis] : tiling_.most_columns) * size_,
                        .quiets_result = result_.has_value(),
-                       .level_gap = chunks_ > 1 ? level_bytes() : 0};
+                       .level_gap = chunks_ > 1 ? level_bytes() : 0,
+                       .lookaheads = std::move(lookaheads)};
     whole_strip_ = emit_strip(compiler, format, rows_.as_read(), columns_.as_read());
     format.rows = static_cast<int>(shape_[axis] % tiling_.tile_rows);
     if (format.rows > 0) last_strip_ = emit_strip(compiler, format, rows_.as_read(), columns_.as_read());
@@ -284,6 +360,7 @@ class ProductRoutine final : public Routine {
   Factor rows_;
   Factor columns_;
   std::optional<Access> result_;  // Where the tiles store, if the body does no more than that.
+  std::vector<Access> fetched_;   // Those of the body's that have a lookahead.
   Nest epilogue_;
   Function whole_strip_ = nullptr;
   Function last_strip_ = nullptr;

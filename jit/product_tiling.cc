@@ -14,13 +14,15 @@ namespace {
 constexpr int kUsualRows = 6;
 constexpr int kMostRows = 12;
 constexpr int kMostVectors = 8;
-// A chunk of a block's columns stays in the second-level cache while all its strips pass.
-constexpr int64_t kColumnBlockBytes = int64_t{256} << 10;
+// A chunk of a block's columns streams from cache while all its strips pass.
+constexpr int64_t kColumnBlockBytes = int64_t{512} << 10;
 constexpr int64_t kWidestBlock = 1024;
 // Bounds one level of a task's stack of chunk totals.
-constexpr int64_t kLevelBytes = int64_t{512} << 10;
+constexpr int64_t kLevelBytes = int64_t{1088} << 10;
 // Elements further apart than this fall into few sets of the first-level cache.
 constexpr int64_t kNearBytes = 256;
+// A chunk that is spread over more than this does not stay in the first-level cache.
+constexpr int64_t kResidentBytes = int64_t{16} << 10;
 // Fewer strips do not repay packing the columns that they share.
 constexpr int64_t kStripsToPack = 5;
 constexpr int64_t kTasksPerThread = 4;
@@ -125,15 +127,20 @@ void choose_blocks(const Kernel& kernel, Compiler& compiler, ProductTiling& tili
 
 void choose_packing(const Kernel& kernel, ProductTiling& tiling) {
   const int last = rank_of(kernel.shape) - 1;
-  const auto is_far_along_depth = [&](const Access& factor) {
+  const int64_t steps = std::min(element_count(kernel.depth), kDotChunk);
+  const auto gap_of = [&](const Access& factor) {
     const Layout depth = depth_layout(kernel, factor);
-    return depth.rank() > 0 && std::abs(depth.strides.back()) * byte_size(factor.dtype) > kNearBytes;
+    return depth.rank() == 0 ? 0 : std::abs(depth.strides.back()) * byte_size(factor.dtype);
   };
+  const int64_t row_gap = gap_of(kernel.factors[0]);
+  const int64_t column_gap = gap_of(kernel.factors[1]);
   const bool is_contiguous = kernel.factors[1].strides[last] == 1 || kernel.shape[last] == 1;
+  const bool straddles_lines = column_gap % kCacheLine != 0 && column_gap * steps > kResidentBytes;
   tiling.packs_columns =
-      !is_contiguous || (tiling.most_strips >= kStripsToPack && is_far_along_depth(kernel.factors[1]));
-  tiling.packs_rows = !tiling.is_lanewise && tiling.strips.size() == 1 && is_far_along_depth(kernel.factors[0]) &&
-                      element_count(kernel.depth) > kUsualRows * 4 && tiling.most_columns > tiling.tile_columns;
+      !is_contiguous || (tiling.most_strips >= kStripsToPack && (column_gap > kNearBytes || straddles_lines));
+  tiling.packs_rows = !tiling.is_lanewise && tiling.strips.size() == 1 && steps > kUsualRows * 4 &&
+                      (row_gap > kNearBytes || row_gap * steps > kResidentBytes) &&
+                      tiling.most_columns > tiling.tile_columns;
 }
 
 }  // namespace

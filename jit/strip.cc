@@ -1,6 +1,7 @@
 #include "jit/strip.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <optional>
 
 #include "ir/layout.h"
@@ -17,7 +18,7 @@ class StripEmitter {
 
   void run() {
     if (format_.is_lanewise) lanes_ = argument(m_, &StripArguments::rows);
-    m_.repeat(m_.word(0), argument(m_, &StripArguments::whole_panels), 1, [&] {
+    m_.repeat(tile_, argument(m_, &StripArguments::whole_panels), 1, [&] {
       emit_tile(format_.width);
       m_.increment(panel_, format_.panel_gap);
       if (format_.is_lanewise) m_.increment(*lanes_, int64_t{format_.width} * size_);
@@ -36,13 +37,7 @@ class StripEmitter {
     vectors_ = static_cast<int>(ceil_div(bytes_, m_.vector_bytes()));
     totals_.clear();
     for (int i = 0; i < format_.rows * vectors_; ++i) totals_.push_back(m_.copy(m_.constant(format_.dtype, 0)));
-    // The result's lines arrive while the tile is computed.
-    m_.when(argument(m_, &StripArguments::result), Condition::kNotEqual, 0, [&] {
-      for (int row = 0; row < format_.rows; ++row) {
-        for (int64_t line = 0; line < bytes_; line += kCacheLine)
-          m_.prefetch({result_, row * format_.result_row_gap + line});
-      }
-    });
+    look_ahead();
     DepthWalk rows(m_, row_depth_, lanes_ ? *lanes_ : argument(m_, &StripArguments::rows),
                    argument(m_, &StripArguments::row_table));
     DepthWalk columns(m_, panel_depth_, panel_, argument(m_, &StripArguments::panel_table));
@@ -60,6 +55,23 @@ class StripEmitter {
     } else {
       join_earlier_chunks();
     }
+  }
+
+  void look_ahead() {
+    for (size_t i = 0; i < format_.lookaheads.size(); ++i) {
+      format_.lookaheads[i].emit(m_, m_.argument(static_cast<int>(offsetof(StripArguments, ahead) / 8 + i)), tile_);
+    }
+    if (format_.level_gap == 0) return;
+    const Word level = m_.copy(level_);
+    const auto fetch_level = [&] {
+      for (int64_t at = 0; at < std::ssize(totals_) * m_.vector_bytes(); at += kCacheLine) m_.prefetch({level, at});
+    };
+    const Word joins = argument(m_, &StripArguments::levels_to_join);
+    m_.when(joins, Condition::kEqual, 0, fetch_level);
+    m_.repeat(m_.word(0), joins, 1, [&] {
+      m_.increment(level, -format_.level_gap);
+      fetch_level();
+    });
   }
 
   void join_earlier_chunks() {
@@ -120,6 +132,7 @@ class StripEmitter {
   const Depth& row_depth_;
   const Depth& panel_depth_;
   const int size_ = byte_size(format_.dtype);
+  const Word tile_ = m_.word(0);
   const Word panel_ = argument(m_, &StripArguments::panels);
   const Word level_ = argument(m_, &StripArguments::free_level);
   const Word result_ = argument(m_, &StripArguments::result);

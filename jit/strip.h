@@ -1,7 +1,11 @@
 // The heart of a product: one row of register tiles, over one chunk of the depth.
 #pragma once
 
+#include <array>
+#include <vector>
+
 #include "jit/depth_walk.h"
+#include "jit/lookahead.h"
 
 namespace isograd::jit {
 
@@ -19,7 +23,10 @@ struct StripFormat {
   bool quiets_result = false;
   // The totals of earlier chunks wait on a stack of levels this far apart, each a run of tiles. 0 for one chunk.
   int64_t level_gap = 0;
+  std::vector<Lookahead> lookaheads;
 };
+
+inline constexpr size_t kMostLookaheads = 6;
 
 struct StripArguments {
   Pointer rows;
@@ -32,6 +39,7 @@ struct StripArguments {
   Pointer free_level;
   int64_t levels_to_join;  // From the top of the stack. The total takes the place of the lowest of them...
   Pointer result;          // ...unless this is not 0.
+  std::array<Pointer, kMostLookaheads> ahead;  // Where each lookahead starts, or 0.
 };
 
 Function emit_strip(Compiler& compiler, const StripFormat& format, const Depth& row_depth, const Depth& panel_depth);
