@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -189,16 +190,26 @@ def attention(case: Suite) -> None:
         output, logsumexp = getattr(aten, name)(*inputs, 0.0, True)
         return output, *getattr(aten, f"{name}_backward")(grad, *inputs, output, logsumexp, 0.0, True)
 
+    tensors = {"query": normal(1, 2, 4, 2), "key": key, "value": value, "grad": normal(1, 2, 4, 2, seed=4)}
+    cuda_attention(case, 0.0, True, on_cpu, **tensors)
+
+
+def cuda_attention(
+    case: Suite, dropout: float, is_causal: bool, reference: Callable[..., Any], **tensors: Tensor
+) -> None:
+    """Each of CUDA's spellings, with its backward, on the tensors query, key, value and grad."""
+    causal = ", True" if is_causal else ""
+    sizes = f"None, None, 4, 4, {dropout}, {is_causal}"
     for kind, forward, backward in (
-        ("flash", "0.0, True", "f[0], f[1], None, None, 4, 4, 0.0, True, f[6], f[7]"),
-        ("efficient", "None, True, 0.0, True", "None, f[0], f[1], f[2], f[3], 0.0, [True, True, True, False], True"),
-        ("cudnn", "None, True, 0.0, True", "f[0], f[1], f[6], f[7], None, None, None, 4, 4, 0.0, True"),
+        ("flash", "", f"f[0], f[1], {sizes}, f[6], f[7]"),
+        ("efficient", "None, True, ", f"None, f[0], f[1], f[2], f[3], {dropout}, [True, True, True, False]{causal}"),
+        ("cudnn", "None, True, ", f"f[0], f[1], f[6], f[7], None, {sizes}"),
     ):
         op = f"torch.ops.aten._scaled_dot_product_{kind}_attention"
-        lines = f"""f = {op}.default(query, key, value, {forward})
+        lines = f"""f = {op}.default(query, key, value, {forward}{dropout}{causal})
             b = {op}_backward.default(grad, query, key, value, {backward})
             return (f[0], b[0], b[1], b[2])"""
-        case.script(lines, on_cpu, query=normal(1, 2, 4, 2), key=key, value=value, grad=normal(1, 2, 4, 2, seed=4))
+        case.script(lines, reference, **tensors)
 
 
 def fused_layers(case: Suite) -> None:

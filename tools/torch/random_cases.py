@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from tools.torch.layer_cases import cuda_attention
 from tools.torch.suite import Suite, normal
 
 x = normal(5, 3).t()
@@ -138,13 +139,4 @@ def attention_with_dropout(case: Suite) -> None:
         return output, *pull_back(tensors[3])
 
     tensors = {name: normal(1, 2, 4, 2, seed=i) for i, name in enumerate(("query", "key", "value", "grad"))}
-    for kind, forward, backward in (
-        ("flash", "0.25", "f[0], f[1], None, None, 4, 4, 0.25, False, f[6], f[7]"),
-        ("efficient", "None, True, 0.25", "None, f[0], f[1], f[2], f[3], 0.25, [True, True, True, False]"),
-        ("cudnn", "None, True, 0.25", "f[0], f[1], f[6], f[7], None, None, None, 4, 4, 0.25, False"),
-    ):
-        op = f"torch.ops.aten._scaled_dot_product_{kind}_attention"
-        lines = f"""f = {op}.default(query, key, value, {forward})
-            b = {op}_backward.default(grad, query, key, value, {backward})
-            return (f[0], b[0], b[1], b[2])"""
-        case.script(lines, reference, **tensors)
+    cuda_attention(case, 0.25, False, reference, **tensors)
