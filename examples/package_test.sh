@@ -16,6 +16,8 @@ export PKG_CONFIG_PATH=$work/isograd/lib/pkgconfig
 read -ra flags <<<"$(pkg-config --cflags --libs isograd)"
 cc -std=c99 -Wall -Wextra -pedantic -Werror -MD example.c -o example "${flags[@]}"
 grep -q "^ *$work/.*/dlpack/dlpack.h" <(tr ' ' '\n' <example.d) || fail "the archive's own DLPack header was not used"
+[[ $(pkg-config --modversion isograd) =~ ^[0-9]+\.[0-9]+\.[0-9]+$ ]] || fail "the archive has no version"
+grep -q 'NEEDED *libisograd\.so\.1$' <(objdump -p example) || fail "the example does not ask for the ABI's version"
 
 printed=$(LD_LIBRARY_PATH=isograd/lib ./example)
 echo "$printed"

@@ -8,6 +8,12 @@ isograd_library(
 )
 
 isograd_library(
+    name = "failure",
+    srcs = ["failure.cc"],
+    hdrs = ["failure.h"],
+)
+
+isograd_library(
     name = "version",
     hdrs = ["version.h"],
 )

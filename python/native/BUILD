@@ -106,6 +106,7 @@ isograd_binary(
         ":older_libc",
         ":openmp",
         ":watch",
+        "//ir:failure",
         "//ir/aten:operators",
         "//runtime:cuda_backend",
     ],

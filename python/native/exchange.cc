@@ -1,6 +1,5 @@
 #include "python/native/exchange.h"
 
-#include <algorithm>
 #include <array>
 
 #include "python/native/bridge.h"
@@ -40,18 +39,12 @@ const ExchangeApi* exchange_api() {
 }
 
 std::optional<Elements> read(const DLTensor& tensor, int device) {
-  const auto* dtype = std::ranges::find_if(kAllDTypes, [&](DType candidate) {
-    const DLDataType type = to_dlpack(candidate);
-    return type.code == tensor.dtype.code && type.bits == tensor.dtype.bits && tensor.dtype.lanes == 1;
-  });
+  const std::optional<DType> dtype = find_dtype(tensor.dtype);
   const DLDeviceType place = tensor.device.device_type;
   const bool on_device = place == kDLCUDA && tensor.device.device_id == device;
-  if (dtype == kAllDTypes.end() || (!on_device && place != kDLCPU && place != kDLCUDAHost)) return std::nullopt;
-  Layout layout{Dims(tensor.shape, tensor.shape + tensor.ndim)};
-  layout.strides =
-      tensor.strides != nullptr ? Dims(tensor.strides, tensor.strides + tensor.ndim) : row_major_strides(layout.shape);
+  if (!dtype || (!on_device && place != kDLCPU && place != kDLCUDAHost)) return std::nullopt;
   auto* const data = static_cast<std::byte*>(tensor.data);
-  return Elements{*dtype, std::move(layout), data == nullptr ? nullptr : data + tensor.byte_offset, on_device};
+  return Elements{*dtype, layout_of(tensor), data == nullptr ? nullptr : data + tensor.byte_offset, on_device};
 }
 
 // Lives as long as PyTorch's storage does, which may end on any thread.

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "ir/aten/operators.h"
+#include "ir/failure.h"
 #include "python/native/bridge.h"
 #include "python/native/call.h"
 #include "python/native/openmp.h"
@@ -15,8 +16,7 @@ namespace {
 constexpr const char* kCapsuleName = "isograd.Callable";
 
 void raise(const std::string& message) {
-  // The second line quotes the user's code.
-  const bool is_unsupported = message.substr(0, message.find('\n')).find("unsupported") != std::string::npos;
+  const bool is_unsupported = failure_of(message) == Failure::kUnsupported;
   PyErr_SetObject(is_unsupported ? PyExc_NotImplementedError : PyExc_RuntimeError, from_text(message).get());
 }
 

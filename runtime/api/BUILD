@@ -50,6 +50,7 @@ isograd_library(
         ":internal_types",
         "//ir:captured",
         "//ir:error",
+        "//ir:failure",
         "//ir:limits",
         "//ir/aten:object",
         "//ir/aten:operators",
@@ -81,30 +82,31 @@ isograd_library(
         ":dlpack",
         ":internal_types",
         "//ir:error",
+        "//ir:failure",
         "//ir:limits",
     ],
     alwayslink = True,
 )
 
 isograd_binary(
-    name = "libisograd.so",
+    # The number is the ABI's, which no release breaks.
+    name = "libisograd.so.1",
     additional_linker_inputs = ["exports.lds"],
     linkopts = [
         "-Wl,--version-script=$(location exports.lds)",
-        "-Wl,-soname,libisograd.so",
+        "-Wl,-soname,libisograd.so.1",
         "-Wl,-z,defs",
         # Its worker threads outlive any dlclose.
         "-Wl,-z,nodelete",
     ],
     linkshared = True,
-    visibility = ["//visibility:public"],
     deps = [":c_api"],
 )
 
 # The C interface: <isograd.h> and the shared library.
 isograd_library(
     name = "c",
-    srcs = [":libisograd.so"],
+    srcs = [":libisograd.so.1"],
     hdrs = ["isograd.h"],
     strip_include_prefix = "/runtime/api",
     visibility = ["//visibility:public"],
@@ -116,11 +118,12 @@ genrule(
     srcs = [
         "isograd.h",
         "isograd.pc",
-        ":libisograd.so",
+        ":libisograd.so.1",
         "//:LICENSE",
+        "//ir:version.h",
     ],
     outs = ["isograd.tar.gz"],
-    cmd = "$(location package.sh) $@ $(location isograd.h) $(location :libisograd.so) $(location isograd.pc) $(location //:LICENSE)",
+    cmd = "$(location package.sh) $@ $(location isograd.h) $(location :libisograd.so.1) $(location isograd.pc) $(location //:LICENSE) $(location //ir:version.h)",
     tools = ["package.sh"],
     visibility = ["//visibility:public"],
 )

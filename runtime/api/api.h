@@ -20,7 +20,15 @@
 namespace isograd::api {
 
 struct Error {
-  std::string message;  // Where and what, for a person to read.
+  // Later releases may add kinds.
+  enum class Kind : uint8_t {
+    kOther = 1,    // A mistake in a graph, a value or an option; a failed check; a device's fault.
+    kUnsupported,  // This release lacks the operator, the type or that form of a call.
+    kMemory,       // The host, a device or the memory limit has no room.
+  };
+
+  std::string message;  // Where and what, for a person to read. Its words may change from release to release.
+  Kind kind = Kind::kOther;
 };
 
 // A T, or the reason why there is none.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ir/error.h"
+#include "ir/failure.h"
 #include "ir/limits.h"
 #include "runtime/api/api.h"
 #include "runtime/api/dlpack.h"
@@ -14,9 +15,7 @@
 namespace api = isograd::api;
 
 // NOLINTBEGIN(readability-identifier-naming): C's names.
-struct isograd_error {
-  std::string message;
-};
+struct isograd_error : api::Error {};
 struct isograd_graph {
   api::Graph graph;
   isograd_error* first_mistake = nullptr;  // Among those that the C++ graph never saw.
@@ -34,12 +33,16 @@ namespace {
 using isograd::fail;
 using isograd::require;
 
+static_assert(static_cast<int>(api::Error::Kind::kOther) == ISOGRAD_ERROR_OTHER &&
+              static_cast<int>(api::Error::Kind::kUnsupported) == ISOGRAD_ERROR_UNSUPPORTED &&
+              static_cast<int>(api::Error::Kind::kMemory) == ISOGRAD_ERROR_MEMORY);
+
 // Reporting it takes no memory.
-isograd_error out_of_memory{"out of memory"};
+isograd_error out_of_memory{{"not enough memory", api::Error::Kind::kMemory}};
 
 isograd_error* error_saying(const char* message) noexcept {
   try {
-    return new isograd_error{message};
+    return new isograd_error{{message, static_cast<api::Error::Kind>(isograd::failure_of(message))}};
   } catch (const std::bad_alloc&) {
     return &out_of_memory;
   }
@@ -144,6 +147,8 @@ isograd_value add_node(isograd_graph* graph, Add add) noexcept {
 }
 
 }  // namespace
+
+int32_t isograd_error_kind(const isograd_error* error) { return error != nullptr ? static_cast<int>(error->kind) : 0; }
 
 const char* isograd_error_message(const isograd_error* error) { return error != nullptr ? error->message.c_str() : ""; }
 

@@ -85,6 +85,28 @@ TEST_F(CApi, RefusesNullPointers) {
   EXPECT_THAT(compile(), HasSubstr("target is NULL"));
 }
 
+TEST_F(CApi, TellsKindsOfErrorApart) {
+  const auto kind_of_run = [](const std::string& call) {
+    const std::string text =
+        "def forward(self):\n    unsupported = torch.ops." + call + "\n    return (unsupported,)\n";
+    isograd_graph* parsed = nullptr;
+    isograd_executable* compiled = nullptr;
+    isograd_error* error = isograd_graph_parse(text.data(), text.size(), "unsupported.fx", nullptr, &parsed);
+    if (error == nullptr) error = isograd_compile(parsed, nullptr, &compiled);
+    if (error == nullptr) error = isograd_run(compiled, nullptr, 0, nullptr, nullptr);
+    const int32_t kind = isograd_error_kind(error);
+    isograd_error_free(error);
+    isograd_executable_free(compiled);
+    isograd_graph_free(parsed);
+    return kind;
+  };
+  EXPECT_EQ(kind_of_run("aten.arange.default(3)"), 0);
+  EXPECT_EQ(kind_of_run("aten.ones.default([-3])"), ISOGRAD_ERROR_OTHER);
+  EXPECT_EQ(kind_of_run("aten.fft_fftfreq.default(3)"), ISOGRAD_ERROR_UNSUPPORTED);
+  EXPECT_EQ(kind_of_run("aten.ones.default([3], dtype = torch.complex64)"), ISOGRAD_ERROR_UNSUPPORTED);
+  EXPECT_EQ(kind_of_run("aten.arange.default(1000000000000000)"), ISOGRAD_ERROR_MEMORY);
+}
+
 TEST_F(CApi, RefusesAListThatHoldsItself) {
   isograd_value list = isograd_none();
   list = isograd_list(&list, 1);

@@ -19,6 +19,8 @@ bool is_on_device(DLDevice device) {
   return true;
 }
 
+}  // namespace
+
 Layout layout_of(const DLTensor& tensor) {
   require(tensor.ndim >= 0 && tensor.ndim <= kMaxRank, "its rank is ", tensor.ndim, ", not from 0 to ", kMaxRank);
   require(tensor.ndim == 0 || tensor.shape != nullptr, "its shape is null");
@@ -27,19 +29,22 @@ Layout layout_of(const DLTensor& tensor) {
   return {shape, Dims(tensor.strides, tensor.strides + tensor.ndim)};
 }
 
-}  // namespace
-
 DLDataType to_dlpack(DType type) {
   constexpr std::array<uint8_t, kAllDTypes.size()> kCodes = {kDLFloat, kDLFloat, kDLFloat, kDLBfloat, kDLInt,
                                                              kDLInt,   kDLInt,   kDLInt,   kDLUInt,   kBoolCode};
   return {kCodes[static_cast<size_t>(type)], static_cast<uint8_t>(8 * byte_size(type)), 1};
 }
 
-DType from_dlpack(DLDataType type) {
+std::optional<DType> find_dtype(DLDataType type) {
   for (const DType known : kAllDTypes) {
     const DLDataType spelling = to_dlpack(known);
     if (type.code == spelling.code && type.bits == spelling.bits && type.lanes == 1) return known;
   }
+  return std::nullopt;
+}
+
+DType from_dlpack(DLDataType type) {
+  if (const std::optional<DType> known = find_dtype(type)) return *known;
   fail("unsupported DLPack element type: code ", int{type.code}, ", ", int{type.bits}, " bits, ", type.lanes, " lanes");
 }
 

@@ -4,14 +4,20 @@
 #include <dlpack/dlpack.h>
 
 #include <memory>
+#include <optional>
 
 #include "ir/tensor/tensor.h"
 
 namespace isograd {
 
-// Throws an Error that says "unsupported" for a type that isograd lacks.
+// Nothing for a type that isograd lacks.
+std::optional<DType> find_dtype(DLDataType type);
+// Throws an Error that says "unsupported" for such a type.
 DType from_dlpack(DLDataType type);
 DLDataType to_dlpack(DType type);
+
+// Its offset is 0. Throws an Error if the rank or the shape is unsound.
+Layout layout_of(const DLTensor& tensor);
 
 // Its storage borrows the memory from `data`, or the lowest element if that is lower, to the highest element; so
 // `byte_offset` is the storage offset. The memory stays valid while `owner` lives. Throws an Error if the description

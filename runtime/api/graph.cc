@@ -48,8 +48,9 @@ Node append(State& state, CapturedNode node, Fill fill) {
     return Node{index};
   });
   if (added) return *added;
+  const auto& [message, kind] = added.error();
   // NOLINTNEXTLINE(bugprone-use-after-move): it is moved only once nothing can fail.
-  if (!state.first_mistake) state.first_mistake = Error{describe_problem(graph, node, added.error().message)};
+  if (!state.first_mistake) state.first_mistake = Error{describe_problem(graph, node, message), kind};
   return {};
 }
 
@@ -96,7 +97,8 @@ void Graph::output(const Value& value) {
   if (result) {
     graph.results.push_back(std::move(*result));
   } else if (!state_->first_mistake) {
-    state_->first_mistake = Error{cat(graph.file, ": output ", graph.results.size(), ": ", result.error().message)};
+    const auto& [message, kind] = result.error();
+    state_->first_mistake = Error{cat(graph.file, ": output ", graph.results.size(), ": ", message), kind};
   }
 }
 

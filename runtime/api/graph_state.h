@@ -7,6 +7,7 @@
 #include <string>
 
 #include "ir/captured.h"
+#include "ir/failure.h"
 #include "runtime/api/api.h"
 
 namespace isograd::api {
@@ -29,9 +30,9 @@ auto attempt(Work work) -> Result<decltype(work())> {
   try {
     return work();
   } catch (const std::bad_alloc&) {
-    return Error{"out of memory"};
+    return Error{"not enough memory", Error::Kind::kMemory};
   } catch (const std::exception& problem) {
-    return Error{problem.what()};
+    return Error{problem.what(), static_cast<Error::Kind>(failure_of(problem.what()))};
   }
 }
 

@@ -26,7 +26,16 @@ typedef struct isograd_graph isograd_graph;
 typedef struct isograd_executable isograd_executable;
 typedef struct isograd_results isograd_results;
 
-/* Where and what, for a person to read. */
+/* Later releases may add kinds. */
+enum {
+  ISOGRAD_ERROR_OTHER = 1,       /* A mistake in a graph, a value or an option; a failed check; a device's fault. */
+  ISOGRAD_ERROR_UNSUPPORTED = 2, /* This release lacks the operator, the type or that form of a call. */
+  ISOGRAD_ERROR_MEMORY = 3       /* The host, a device or the memory limit has no room. */
+};
+
+/* 0 for NULL. */
+int32_t isograd_error_kind(const isograd_error* error);
+/* Where and what, for a person to read. Its words may change from release to release. */
 const char* isograd_error_message(const isograd_error* error);
 void isograd_error_free(isograd_error* error);
 
