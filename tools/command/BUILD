@@ -60,6 +60,7 @@ isograd_library(
         "//runtime:backend",
         "//runtime:cuda_backend",
         "//runtime:seeded",
+        "//tools/command/picture",
     ],
 )
 
@@ -155,6 +156,7 @@ isograd_library(
         "//cuda:libraries",
         "//ir:error",
         "//ir:limits",
+        "//ir:version",
         "@cli11",
     ],
 )

@@ -111,6 +111,44 @@ TEST_F(Command, ChecksBenchesAndExplains) {
   }
 }
 
+TEST_F(Command, DrawsTheKernels) {
+  const std::string dot = isograd("explain testdata/aot_mlp --dot").out;
+  EXPECT_THAT(dot, AllOf(ContainsRegex("k[0-9]+ -> k[0-9]+"), HasSubstr("fillcolor=\"#ff694b\""), HasSubstr("µs")));
+  const Result result = isograd("explain testdata/aot_mlp --html page");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(get("page"), AllOf(HasSubstr("<g id=\"k0\" class=\"node\">"), HasSubstr("aten.mm.default"),
+                                 HasSubstr("<template id=\"details0\">"), testing::Not(HasSubstr("{{"))));
+
+  put("page", "precious");
+  EXPECT_THAT(isograd("explain g.fx --html page", "PATH=absent").err, HasSubstr("install graphviz"));
+  EXPECT_EQ(get("page"), "precious");
+  EXPECT_THAT(isograd("explain g.fx --html ./g.fx").err, HasSubstr("choose another --html"));
+
+  put_inputs({{"table", tensor_of(DType::kF32, {10, 20, 30})}, {"rows", tensor_of(DType::kI64, {0, 77})}});
+  const Result failing = isograd("explain g.fx --inputs in --dot");
+  EXPECT_THAT(failing.err, HasSubstr("not timed"));
+  EXPECT_THAT(failing.out, AllOf(HasSubstr("picked"), HasSubstr("← "), HasSubstr("table")));
+}
+
+TEST_F(Command, DrawsMarkupAsText) {
+  put("<u>.fx", R"(def forward(self, x: "f32[3][1]cpu"):
+    # File: </template><u>{{rows}}&lt;.py:1 in f, code: x
+    y: "f32[3][1]cpu" = torch.ops.aten.sin.default(x)
+    return (y,)
+)");
+  ASSERT_EQ(isograd("explain '<u>.fx' --html page").status, 0);
+  EXPECT_THAT(get("page"), AllOf(HasSubstr("&lt;/template&gt;&lt;u&gt;{{rows}}&amp;lt;.py:1"),
+                                 HasSubstr("<h1>&lt;u&gt;.fx"), testing::Not(HasSubstr("<u>"))));
+  put("g.ir", R"(isograd primitive graph 1
+%x = input f32[3] name="<u>\"\\N&#60;u"
+%y = neg f32[3] %x
+output %y
+)");
+  const Result result = isograd("explain g.ir --html page");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(get("page"), AllOf(HasSubstr("← &lt;u&gt;&quot;\\N&amp;#60;u</text>"), testing::Not(HasSubstr("<u>"))));
+}
+
 TEST_F(Command, RunsOnCudaOrSaysWhatIsMissing) {
   const std::string expected = isograd("run g.fx --inputs in").out;
   EXPECT_EQ(isograd("run g.fx --inputs in --backend cuda-emulated").out, expected);
@@ -139,10 +177,11 @@ TEST_F(Command, ReplaysAPrimitiveGraph) {
 }
 
 TEST_F(Command, ExplainsItsUse) {
+  EXPECT_THAT(isograd("--version").out, testing::MatchesRegex("isograd [0-9]+(\\.[0-9]+){2}, arithmetic 1\n"));
   EXPECT_THAT(isograd("--help").out,
               AllOf(HasSubstr("run"), HasSubstr("check"), HasSubstr("bench"), HasSubstr("explain")));
-  for (const char* arguments :
-       {"", "walk", "run", "run g.fx --threads 0", "run g.fx --isa sse", "explain g.fx --stage x"}) {
+  for (const char* arguments : {"", "walk", "run", "run g.fx --threads 0", "run g.fx --isa sse",
+                                "explain g.fx --stage x", "explain g.fx", "explain g.fx --dot --html page"}) {
     EXPECT_EQ(isograd(arguments).status, 2) << arguments;
   }
 }

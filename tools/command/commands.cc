@@ -22,6 +22,8 @@
 #include "tools/command/case.h"
 #include "tools/command/compare.h"
 #include "tools/command/diagnose.h"
+#include "tools/command/picture/graphviz.h"
+#include "tools/command/picture/page.h"
 #include "tools/command/profile.h"
 #include "tools/command/report.h"
 
@@ -54,6 +56,14 @@ Storages inputs_with_notice(const Case& source, const LoweredCase& lowered, cons
     notify(streams, cat("no --inputs, so the inputs are seeded", sizes.empty() ? "" : ", ", sizes));
   }
   return inputs;
+}
+
+void require_other_file(const CaseFiles& files, const std::string& output, std::string_view flag) {
+  for (const std::filesystem::path& file : {files.graph, files.inputs}) {
+    std::error_code ignored;
+    require(!is_regular_file(file, ignored) || !equivalent(file, output, ignored), output,
+            ": the results would replace a file that this run reads; choose another ", flag);
+  }
 }
 
 void save(const std::string& path, const std::vector<NamedTensor>& results) {
@@ -89,6 +99,26 @@ constexpr std::array kStages = {
     Stage{"ptx", [](const Graph& graph, const BackendChoice&) { return cuda::ptx_listing(graph); }},
 };
 
+void draw(const Request& request, const Case& source, const Graph& graph, const Streams& streams) {
+  constexpr double kSeconds = 0.2;
+  const jit::Options options = jit_options(request.backend);
+  Picture picture = make_picture(graph, options);
+  picture.name = source.file;
+  try {
+    set_times(picture, time_kernels(source, options, kSeconds));
+  } catch (const Error& error) {
+    notify(streams, cat("the kernels are not timed, since the graph does not run: ", error.what()));
+  }
+  if (request.dot) {
+    streams.out << to_dot(picture);
+    return;
+  }
+  const std::string page = to_html(picture);
+  OutputFile file(request.output);
+  file.write(std::as_bytes(std::span(page)));
+  file.commit();
+}
+
 // The interpreter, and then the back ends to compare with it.
 std::vector<BackendChoice> choices_to_check(const BackendChoice& wanted, const Streams& streams) {
   const std::set<int> thread_counts = {1, 2, 3, 7, std::min(available_cores(), kMaxThreads)};
@@ -105,11 +135,7 @@ std::vector<BackendChoice> choices_to_check(const BackendChoice& wanted, const S
 
 void run_command(const Request& request, const Streams& streams) {
   const CaseFiles files = find_case(request.path, request.inputs);
-  for (const std::filesystem::path& file : {files.graph, files.inputs}) {
-    std::error_code ignored;
-    require(!is_regular_file(file, ignored) || !equivalent(file, request.output, ignored), request.output,
-            ": the results would replace a file that this run reads; choose another --output");
-  }
+  require_other_file(files, request.output, "--output");
   const BackendChoice choice = resolved_backend(request.backend, streams);
   const Case source = load_case(files, request.graph);
   const LoweredCase lowered = lower_case(source);
@@ -181,14 +207,17 @@ void explain_command(const Request& request, const Streams& streams) {
     streams.out << print_fx(parse_fx(source.text, source.file, request.graph));
     return;
   }
-  const auto* stage = std::ranges::find(kStages, request.stage, &Stage::name);
-  require(stage != kStages.end(), "there is no stage '", request.stage, "'");
+  require_other_file(files, request.output, "--html");
   const Case source = load_case(files, request.graph);
   const LoweredCase lowered = lower_case(source);
   if (const std::string sizes = source.inputs ? "" : chosen_sizes(lowered); !sizes.empty()) {
     notify(streams, "no --inputs, so the graph is lowered " + sizes);
   }
-  streams.out << stage->print(lowered.lowered.graph, request.backend);
+  if (const auto* stage = std::ranges::find(kStages, request.stage, &Stage::name); stage != kStages.end()) {
+    streams.out << stage->print(lowered.lowered.graph, request.backend);
+  } else {
+    draw(request, source, lowered.lowered.graph, streams);
+  }
 }
 
 std::vector<std::string> stage_names() {

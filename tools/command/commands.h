@@ -14,13 +14,14 @@ struct Request {
   std::string graph;   // Which graph of several.
   std::string inputs;  // May be empty, as may `output`.
   std::string output;
-  std::string stage;
+  std::string stage;  // Without one, `explain` draws a picture.
   BackendChoice backend;
   double seconds = 0.5;
   bool json = false;
   bool profile = false;
   bool find_nan = false;
   bool accuracy = false;
+  bool dot = false;
 };
 
 struct Streams {

@@ -9,6 +9,7 @@
 #include "cuda/libraries.h"
 #include "ir/error.h"
 #include "ir/limits.h"
+#include "ir/version.h"
 #include "tools/command/commands.h"
 #include "tools/command/diff.h"
 
@@ -110,8 +111,13 @@ void add_commands(CLI::App& app, Flags& flags) {
   add_backend_flags(bench, request.backend);
 
   CLI::App& explain =
-      add_command(app, flags, "explain", "Print one form of the graph, with its nodes' names", explain_command);
-  explain.add_option("--stage", request.stage, "Which form")->required()->check(CLI::IsMember(stage_names()));
+      add_command(app, flags, "explain", "Print one form of the graph, or draw its kernels", explain_command);
+  CLI::App& form = *explain.add_option_group("Form")->require_option(1);
+  form.add_option("--stage", request.stage, "Print this form")->check(CLI::IsMember(stage_names()));
+  form.add_option("--html", request.output, "Write one offline page with each kernel's time, nodes and code")
+      ->check(refuse_empty)
+      ->type_name("FILE");
+  form.add_flag("--dot", request.dot, "Print that page's drawing in Graphviz's language");
   add_jit_flags(explain, request.backend);
 }
 
@@ -125,6 +131,7 @@ bool may_use_gpu(const Flags& flags) {
 int run_main(int argc, char** argv, int& failure) {
   CLI::App app("Runs the graphs that PyTorch prints, with the same bits on every back end.", "isograd");
   app.footer("`isograd COMMAND --help` lists a command's flags.");
+  app.set_version_flag("--version", cat("isograd ", kVersion, ", arithmetic ", kArithmeticVersion));
   app.require_subcommand(0, 1);
   Flags flags;
   add_commands(app, flags);

@@ -18,6 +18,8 @@ constexpr double kLeastCopy = 1 << 14;
 constexpr double kLargestCopy = 1 << 28;
 constexpr size_t kLongestNames = 70;
 
+}  // namespace
+
 std::vector<jit::KernelTime> time_kernels(const Case& source, jit::Options options, double seconds) {
   const LoweredCase lowered = lower_case(source);
   const Graph& graph = lowered.lowered.graph;
@@ -36,8 +38,6 @@ std::vector<jit::KernelTime> time_kernels(const Case& source, jit::Options optio
   }
   return times;
 }
-
-}  // namespace
 
 std::vector<ProfileRow> profile_case(const Case& source, const jit::Options& options, double seconds) {
   const std::vector<jit::KernelTime> times = time_kernels(source, options, seconds);

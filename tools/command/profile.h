@@ -16,6 +16,7 @@ struct ProfileRow {
 };
 
 // In the plan's order. Each time is the least of the runs that fit in `seconds`.
+std::vector<jit::KernelTime> time_kernels(const Case& source, jit::Options options, double seconds);
 std::vector<ProfileRow> profile_case(const Case& source, const jit::Options& options, double seconds);
 
 // The slowest kernels first.

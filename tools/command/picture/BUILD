@@ -1,0 +1,28 @@
+load("//tools:rules.bzl", "isograd_library")
+
+isograd_library(
+    name = "picture",
+    srcs = [
+        "graphviz.cc",
+        "page.cc",
+        "page.inc",
+        "picture.cc",
+    ],
+    hdrs = [
+        "graphviz.h",
+        "page.h",
+        "picture.h",
+    ],
+    # Graphviz takes nearly all of the time.
+    copts = ["-O1"],
+    visibility = ["//tools/command:__pkg__"],
+    deps = [
+        "//ir:error",
+        "//ir:graph",
+        "//ir:limits",
+        "//ir/tensor:files",
+        "//jit",
+        "//passes:pipeline",
+        "@absl_strings",
+    ],
+)
