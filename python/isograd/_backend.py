@@ -7,17 +7,15 @@ from unittest import mock
 
 import torch
 from torch import fx
-from torch._dynamo import compiled_autograd
 from torch._dynamo.backends.common import aot_autograd
 from torch._functorch import config
 from torch._functorch._aot_autograd import graph_compile
-from torch._functorch.partitioners import min_cut_rematerialization_partition
-from torch.fx.passes._tensorify_python_scalars import tensorify_python_scalars
 from torch.fx.traceback import preserve_node_meta
 
 from isograd._compiler import Boxed, Compiler
 from isograd._decompositions import decompositions
 from isograd._labels import input_names, labelled
+from isograd._partition import partition
 
 
 def compile_region(
@@ -41,32 +39,19 @@ def compile_region(
         fw_compiler=compile_forward,
         bw_compiler=lambda graph, _: compiler.compile(labelled(graph, names), "backward"),
         inference_compiler=lambda graph, _: compiler.compile(labelled(graph, names), "graph"),
-        partition_fn=min_cut_rematerialization_partition,
+        partition_fn=partition,
         decompositions=decompositions(),
         keep_inference_input_mutations=True,
     )
     with (
         # A recomputed random operator takes its saved key, on CUDA too, and no generator.
         config.patch(graphsafe_rng_functionalization=False),
-        mock.patch.object(graph_compile, "tensorify_python_scalars", _float_pass()),
+        # isograd takes floats at run time. This pass would fix most of them in the graph, so that a changing learning
+        # rate reached Dynamo's recompile limit and went on in PyTorch.
+        mock.patch.object(graph_compile, "tensorify_python_scalars", lambda *_: None),
         _plain_lstms(module),
     ):
         return backend(_WithOrigins(module) if takes_list else module, example_inputs)
-
-
-def _float_pass() -> Callable[..., None]:
-    """PyTorch's pass fixes most floats in the graph, so a changing learning rate would reach the recompile limit.
-
-    Only compiled autograd needs it, since it cannot take a float that a forward has saved.
-    """
-    is_captured = compiled_autograd.compiled_autograd_enabled or torch._dynamo.config.compiled_autograd
-
-    def run(module: fx.GraphModule, *args: Any) -> None:
-        inputs = module.graph.find_nodes(op="placeholder")
-        if is_captured and any(node.name.startswith("tangents") for node in inputs):
-            tensorify_python_scalars(module, *args)
-
-    return run
 
 
 class _WithOrigins(torch.nn.Module):

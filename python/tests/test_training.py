@@ -85,13 +85,20 @@ def test_dynamic_shapes_and_a_changing_float():
     assert counters["stats"]["unique_graphs"] == 1
 
 
-def test_a_changing_float_under_compiled_autograd():
-    step, x = compiled(lambda x, limit: x.clamp(-limit, limit) * limit), torch.tensor([0.1, 0.5], requires_grad=True)
-    with torch._dynamo.compiled_autograd._enable(torch.compile(backend="isograd")):
-        for limit, expected in ((0.25, [0.25, 0.0]), (0.75, [0.75, 0.75]), (0.375, [0.375, 0.0])):
-            x.grad = None
-            step(x, limit).sum().backward()
-            assert x.grad.tolist() == expected
+@pytest.mark.parametrize(("covers_forward", "fullgraph"), [(True, False), (False, False), (False, True)])
+def test_changing_floats_under_compiled_autograd(covers_forward, fullgraph):
+    def capture():
+        return torch._dynamo.compiled_autograd._enable(compiled(fullgraph=fullgraph))
+
+    step = compiled(lambda x, limit, scale: x.clamp(-limit, limit) * scale * x.sum().div(limit).detach())
+    x = torch.tensor([0.0, 1.0], requires_grad=True)
+    for power in range(-5, 7):  # More values than Dynamo would trace.
+        x.grad, limit, scale = None, 1.5 * 2.0**power, 3.0 * power
+        with capture() if covers_forward else contextlib.nullcontext():
+            loss = step(x, limit, scale).sum()
+        with capture():
+            loss.backward()
+        assert x.grad.tolist() == pytest.approx([scale / limit, scale / limit * (limit > 1)], rel=1e-6)
 
 
 def test_a_changing_float_compiles_once():
