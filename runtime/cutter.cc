@@ -117,4 +117,18 @@ Piece Cutter::cut(int begin, int end) {
   return piece;
 }
 
+Piece Cutter::cut_as_returned(int begin, int end) {
+  std::unordered_map<int, int64_t> places;  // By node.
+  for (const Argument& result : graph_.results) {
+    for_each_reference(result, [&](int node) { places.emplace(node, std::ssize(places)); });
+  }
+  Piece piece = cut(begin, end);
+  const auto node_of = [&](const Argument& result) { return piece.whole_nodes[std::get<NodeRef>(result.value).index]; };
+  for (const Argument& result : piece.graph.results) places.emplace(node_of(result), std::ssize(places));
+  std::ranges::sort(piece.graph.results, {}, [&](const Argument& result) { return places.at(node_of(result)); });
+  std::ranges::transform(piece.graph.results, piece.results.begin(),
+                         [&](const Argument& result) { return register_of(node_of(result)); });
+  return piece;
+}
+
 }  // namespace isograd

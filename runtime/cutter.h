@@ -38,6 +38,8 @@ class Cutter {
   Argument in_registers(const Argument& argument);
   // The range holds no host call.
   Piece cut(int begin, int end);
+  // The same, with the graph's own results first, and in their order.
+  Piece cut_as_returned(int begin, int end);
 
  private:
   enum class Role : uint8_t { kGiven, kHostCall, kPick, kCompiled };

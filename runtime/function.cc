@@ -165,7 +165,7 @@ class Function::Driver {
 
   void run_watched(Range* range, CallState& state) {
     std::unique_lock lock(mutex_);
-    if (!range->watched) range->watched = std::make_unique<Piece>(cutter_.cut(range->begin, range->end));
+    if (!range->watched) range->watched = std::make_unique<Piece>(cutter_.cut_as_returned(range->begin, range->end));
     lock.unlock();
     const Piece& piece = *range->watched;
     const auto values_in = [&](const std::vector<int>& registers) {

@@ -12,6 +12,7 @@ filegroup(
 filegroup(
     name = "forms",
     srcs = glob([
+        "debugging/**",
         "forms/*",
         "libfuzzer/**",
         "logs/*",

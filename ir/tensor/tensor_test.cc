@@ -99,6 +99,29 @@ TEST(Digest, IsPinnedAndIgnoresStrides) {
   EXPECT_NE(digest(Tensor(DType::kF16, matrix().layout(), matrix().storage())), digest(matrix()));
 }
 
+TEST(Tensor, HandsOverChunksInRowMajorOrder) {
+  constexpr int64_t kCount = 100'000;
+  const std::vector<Layout> layouts = {{{301, 203}, {1, 301}},
+                                       {{3, 21, 5, 7}, {735, 1, 147, 21}},
+                                       {{2, 40'000}, {1, 2}},
+                                       {{50'000}, {-2}, kCount - 1},
+                                       {{11, 9'000}, {0, 3}, 5}};
+  for (const DType dtype : {DType::kU8, DType::kI16, DType::kI32, DType::kI64}) {
+    const Tensor flat = Tensor::allocate(dtype, {kCount});
+    for (int64_t i = 0; i < kCount; ++i) store_bits(dtype, flat.address(i), i % 251);
+    for (const Layout& layout : layouts) {
+      std::vector<int64_t> expected = positions(layout);
+      for (int64_t& position : expected) position %= 251;
+      std::vector<int64_t> seen;
+      for_each_chunk(Tensor(dtype, layout, flat.storage()), [&](std::span<const std::byte> chunk) {
+        for (size_t at = 0; at < chunk.size(); at += byte_size(dtype))
+          seen.push_back(static_cast<int64_t>(load_bits(dtype, &chunk[at])));
+      });
+      EXPECT_EQ(seen, expected) << dtype << to_string(layout.shape);
+    }
+  }
+}
+
 TEST(Safetensors, RoundTripsEveryType) {
   TensorMap tensors = {{"strided \"é\"", with_strides(matrix(), {1, 2})},
                        {"empty", Tensor::allocate(DType::kF32, {0, 3})}};

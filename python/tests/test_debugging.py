@@ -82,7 +82,7 @@ def test_diff_names_the_step_and_the_weight_whose_bit_flipped(tmp_path):
 
     logs = command("diff", tmp_path / "a.log", tmp_path / "b.log")
     assert logs.returncode == 1
-    assert logs.stdout.startswith("The runs part at step 50, in call 50 of forward.")
+    assert logs.stdout.startswith("The runs part at step 50, in forward.")
     differing = logs.stdout.partition("Inputs that already differ:\n")[2].splitlines()
     assert "second.weight): f32[8, 8]" in differing[0]
     assert not differing[1].startswith(" ")

@@ -84,6 +84,7 @@ isograd_library(
         ":recorder",
         "//ir:error",
         "//ir:graph",
+        "//ir:version",
         "//ir/fx:print",
         "//ir/tensor:digest",
         "//ir/tensor:element_text",
@@ -125,6 +126,7 @@ isograd_library(
     deps = [
         "//ir:captured",
         "//ir:error",
+        "//ir:version",
         "//ir/aten:storage_names",
         "//ir/fx:print",
         "//ir/tensor:digest",

@@ -16,7 +16,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr int kVersion = 1;
+constexpr int kFormat = 1;
 constexpr std::string_view kMarker = R"({"isograd_log":)";
 
 std::string json_string(const std::string& text) {
@@ -47,7 +47,8 @@ std::vector<LoggedValue> values_in(const Json& list) {
 // Fields that it does not know are passed over, so a later release may add some.
 std::optional<LogEntry> parse_entry(std::string_view text) try {
   const Json json = Json::parse(text.substr(0, text.rfind('}') + 1));
-  return LogEntry{.step = json.at("step").get<int64_t>(),
+  return LogEntry{.arithmetic = json.at("arithmetic").get<int64_t>(),
+                  .step = json.at("step").get<int64_t>(),
                   .process = json.value("process", ""),
                   .call = json.at("call").get<std::string>(),
                   .graph = json.at("graph").get<std::string>(),
@@ -64,11 +65,12 @@ std::optional<LogEntry> parse_entry(std::string_view text) try {
 }  // namespace
 
 std::string to_line(const LogEntry& entry) {
-  std::string line = std::string(kMarker) + std::to_string(kVersion);
+  std::string line = std::string(kMarker) + std::to_string(kFormat);
   const auto add = [&](const char* name, const std::string& json) {
     line.append(",\"").append(name).append("\":") += json;
   };
   add("step", std::to_string(entry.step));
+  add("arithmetic", std::to_string(entry.arithmetic));
   if (!entry.process.empty()) add("process", json_string(entry.process));
   add("call", json_string(entry.call));
   add("graph", json_string(entry.graph));
@@ -102,8 +104,8 @@ std::optional<LogEntry> LogReader::next() {
     if (start == std::string::npos) continue;
     require(cut_place_.empty(), cut_place_, ": the line is damaged, or is wrapped");
     const int64_t version = std::strtoll(&line[start + kMarker.size()], nullptr, 10);
-    if (version > kVersion) {
-      fail(place(), ": the log has format ", version, ", and this isograd reads up to ", kVersion, "; use a later one");
+    if (version > kFormat) {
+      fail(place(), ": the log has format ", version, ", and this isograd reads up to ", kFormat, "; use a later one");
     }
     std::optional<LogEntry> entry = parse_entry(std::string_view(line).substr(start));
     if (!entry) {

@@ -20,6 +20,7 @@ struct LoggedValue {
 };
 
 struct LogEntry {
+  int64_t arithmetic = 0;  // Its version.
   int64_t step = 0;
   std::string process;  // "rank1"; empty in a run of one process.
   std::string call;     // "forward", "aten.mm.default" or "graph, part 2".

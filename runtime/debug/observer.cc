@@ -7,6 +7,7 @@
 #include "ir/graph.h"
 #include "ir/tensor/digest.h"
 #include "ir/tensor/element_text.h"
+#include "ir/version.h"
 #include "jit/thread_pool.h"
 #include "runtime/bind.h"
 #include "runtime/debug/find_nan.h"
@@ -170,7 +171,8 @@ void Observer::log_inputs(State& state, const std::vector<int>& leaves) const {
 }
 
 LogEntry Observer::entry_for(const State& state) const {
-  LogEntry entry{.step = aids_.step,
+  LogEntry entry{.arithmetic = kArithmeticVersion,
+                 .step = aids_.step,
                  .process = aids_.process,
                  .call = state.part.number > 0 ? cat(notes_.name, ", part ", state.part.number) : notes_.name,
                  .graph = notes_.fingerprint,

@@ -9,12 +9,13 @@
 #include "ir/fx/print.h"
 #include "ir/tensor/digest.h"
 #include "ir/tensor/files.h"
+#include "ir/version.h"
 
 namespace isograd::debug {
 namespace {
 
-constexpr int kVersion = 1;
-constexpr const char* kVersionKey = "isograd_recording";
+constexpr int kFormat = 1;
+constexpr const char* kFormatKey = "isograd_recording";
 constexpr const char* kRandomKeys = "random_keys";
 
 using Metadata = std::map<std::string, std::string>;
@@ -46,7 +47,7 @@ TensorMap tensors_to_save(const Snapshot& call, Metadata& metadata) {
 
 std::optional<std::string> note(const TensorFile& inputs, const std::string& key) {
   const auto found = inputs.metadata.find(key);
-  if (found == inputs.metadata.end() || !inputs.metadata.contains(kVersionKey)) return std::nullopt;
+  if (found == inputs.metadata.end() || !inputs.metadata.contains(kFormatKey)) return std::nullopt;
   return found->second;
 }
 
@@ -81,7 +82,7 @@ int64_t recorded_bytes(const Snapshot& call) {
 }
 
 void save_call(const std::filesystem::path& folder, const Snapshot& call, const Metadata& digests) {
-  Metadata metadata = {{kVersionKey, std::to_string(kVersion)}};
+  Metadata metadata = {{kFormatKey, std::to_string(kFormat)}, {"arithmetic", std::to_string(kArithmeticVersion)}};
   CapturedGraph graph = call.graph;
   for (CapturedNode& node : graph.nodes) {
     if (node.kind != CapturedNode::Kind::kInput || node.origin.empty()) continue;
@@ -102,8 +103,8 @@ void save_call(const std::filesystem::path& folder, const Snapshot& call, const 
 }
 
 void restore_storages(TensorFile& inputs) try {
-  const auto version = read_integer<int64_t>(note(inputs, kVersionKey).value_or("0"), 10, kVersionKey);
-  require(version <= kVersion, "the recording has format ", version, ", and this isograd reads up to ", kVersion,
+  const auto version = read_integer<int64_t>(note(inputs, kFormatKey).value_or("0"), 10, kFormatKey);
+  require(version <= kFormat, "the recording has format ", version, ", and this isograd reads up to ", kFormat,
           "; use a later one");
   for (auto& [key, tensor] : inputs.tensors) {
     if (const auto storage = note(inputs, key + ".storage")) tensor = in_storage(inputs, key, *storage);

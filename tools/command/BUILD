@@ -167,6 +167,7 @@ isograd_test(
     srcs = [
         "command_test.cc",
         "compare_test.cc",
+        "debugging_test.cc",
     ],
     data = [
         "//testdata:forms",
@@ -174,13 +175,18 @@ isograd_test(
         "//tools:isograd",
     ],
     deps = [
+        ":commands",
         ":compare",
+        ":diff",
         ":report",
         "//ir:error",
         "//ir:limits",
+        "//ir/fx:parse",
         "//ir/math:scalar",
+        "//ir/tensor:digest",
         "//ir/tensor:files",
         "//ir/tensor:safetensors",
+        "//runtime/debug:observer",
     ],
 )
 

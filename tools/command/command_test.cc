@@ -176,6 +176,14 @@ TEST_F(Command, ReplaysAPrimitiveGraph) {
   EXPECT_EQ(isograd("check .").status, 0);
 }
 
+TEST_F(Command, DiffExitsAsDiffDoes) {
+  const std::string start = "diff testdata/debugging/a.log ";
+  EXPECT_EQ(isograd(start + "/dev/stdin", "cat testdata/debugging/a.log |").status, 0);
+  EXPECT_EQ(isograd(start + "testdata/debugging/b.log").status, 1);
+  for (const char* other : {"", "missing", "g.fx", "in", "testdata"})
+    EXPECT_EQ(isograd(start + other).status, 2) << other;
+}
+
 TEST_F(Command, ExplainsItsUse) {
   EXPECT_THAT(isograd("--version").out, testing::MatchesRegex("isograd [0-9]+(\\.[0-9]+){2}, arithmetic 1\n"));
   EXPECT_THAT(isograd("--help").out,

@@ -17,6 +17,8 @@ namespace fs = std::filesystem;
 using debug::LogEntry;
 using debug::LoggedValue;
 
+constexpr std::string_view kSkipped = "Steps that only one of them has are left out.\n";
+
 // One log, read an entry at a time.
 class Side {
  public:
@@ -34,6 +36,7 @@ class Side {
     std::optional<LogEntry> next = reader_.next();
     has_entry_ = next.has_value();
     if (next) {
+      has_jumped_ = calls_.empty() || (next->step > entry_.step && next->step - 1 > entry_.step);
       entry_ = std::move(*next);
       ++calls_[identity()];
     } else if (!reader_.cut_place().empty()) {
@@ -46,6 +49,8 @@ class Side {
   }
 
   [[nodiscard]] bool has_entry() const { return has_entry_; }
+  // Whether it lacks the step before this one, as a resumed run or a recording of a few steps does.
+  [[nodiscard]] bool has_jumped() const { return has_jumped_; }
   // The last one, at the end.
   [[nodiscard]] const LogEntry& entry() const { return entry_; }
   [[nodiscard]] std::string name() const { return path_.string(); }
@@ -69,6 +74,7 @@ class Side {
   std::ostream& notices_;
   LogEntry entry_;
   bool has_entry_ = false;
+  bool has_jumped_ = false;
   std::map<std::string, int64_t> calls_;
 };
 
@@ -105,6 +111,7 @@ void explain_call(const LogEntry& a, const LogEntry& b, std::ostream& out) {
   if (inputs.empty())
     out << (a.saved > 0 ? "The inputs agree, but what the forward saved is not logged.\n" : "The inputs agree.\n");
   if (a.random_keys != b.random_keys) out << "The random keys differ.\n";
+  if (a.arithmetic != b.arithmetic) out << "The versions of the arithmetic differ.\n";
   if (a.graph != b.graph) out << "The graphs differ.\n";
   print_some("Results that differ", results, out);
   if (results.empty()) out << "The results still agree.\n";
@@ -114,7 +121,7 @@ void explain(const Side& a, const Side& b, std::ostream& out) {
   const LogEntry& entry = a.entry();
   out << "The runs part at step " << std::min(entry.step, b.entry().step);
   if (entry.call == b.entry().call) {
-    out << ", in call " << a.call_number() << " of " << entry.call << ".\n";
+    out << ", in " << (entry.step == 0 ? cat("call ", a.call_number(), " of ") : "") << entry.call << ".\n";
   } else {
     out << ", where they make different calls.\n";
   }
@@ -128,14 +135,17 @@ void explain(const Side& a, const Side& b, std::ostream& out) {
   diff_calls(*first, *second, out);
 }
 
-// A resumed run, or a recording of a few steps, starts later. Returns whether one does.
-bool align(Side& a, Side& b, std::ostream& out) {
-  if (a.entry().step == b.entry().step) return false;
-  const bool a_is_later = a.entry().step > b.entry().step;
-  const Side& later = a_is_later ? a : b;
-  out << later.name() << " starts at step " << later.entry().step << ", so the earlier steps are left out.\n";
-  (a_is_later ? b : a).skip_to(later.entry().step);
-  return true;
+// Passes over the steps that only one side has. Returns whether there were any.
+bool align(Side& a, Side& b) {
+  bool has_skipped = false;
+  while (a.has_entry() && b.has_entry() && a.entry().step != b.entry().step) {
+    const bool a_is_later = a.entry().step > b.entry().step;
+    const Side& later = a_is_later ? a : b;
+    if (!later.has_jumped()) break;
+    (a_is_later ? b : a).skip_to(later.entry().step);
+    has_skipped = true;
+  }
+  return has_skipped;
 }
 
 }  // namespace
@@ -143,16 +153,22 @@ bool align(Side& a, Side& b, std::ostream& out) {
 bool diff_logs(const fs::path& first, const fs::path& second, std::ostream& out, std::ostream& notices) {
   Side a(first, notices);
   Side b(second, notices);
-  const bool starts_apart = align(a, b, out);
+  bool has_skipped = align(a, b);
   int64_t calls = 0;
-  for (; a.has_entry() && b.has_entry(); ++calls, a.advance(), b.advance()) {
-    if (is_same(a.entry(), b.entry())) continue;
-    explain(a, b, out);
-    return true;
+  for (; a.has_entry() && b.has_entry(); ++calls) {
+    if (!is_same(a.entry(), b.entry())) {
+      explain(a, b, out);
+      if (has_skipped) out << kSkipped;
+      return true;
+    }
+    a.advance();
+    b.advance();
+    has_skipped |= align(a, b);
   }
   const bool ends_apart = a.has_entry() || b.has_entry();
-  if (!starts_apart && !ends_apart) return false;
+  if (!has_skipped && !ends_apart) return false;
   if (calls > 0) out << "The runs agree in the " << calls << (calls == 1 ? " call" : " calls") << " that both have.\n";
+  if (has_skipped) out << kSkipped;
   if (ends_apart) {
     const Side& shorter = a.has_entry() ? b : a;
     const Side& longer = a.has_entry() ? a : b;
