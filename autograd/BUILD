@@ -119,6 +119,8 @@ isograd_test(
     ],
     deps = [
         ":autograd",
+        ":core",
+        "//ir/derivatives:rules",
         "//ir/fx:parse",
         "//ir/fx:print",
         "//runtime:cuda_backend",

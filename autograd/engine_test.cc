@@ -1,8 +1,12 @@
 // Order, accumulation, versions and retention, on both engines.
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <thread>
 
+#include "autograd/formula.h"
 #include "autograd/testing.h"
+#include "ir/derivatives/rules.h"
 
 namespace isograd::autograd {
 namespace {
@@ -15,6 +19,22 @@ TEST_P(Engines, AddGradientsInTheEagerOrder) {
   const Tensor c = x * -1e8;
   run(sum(stack({c, b, a})));
   EXPECT_VALUES(x.grad(), 1);
+}
+
+TEST_P(Engines, AddInOneOrderHoweverAFormulasOperandsWereEvaluated) {
+  constexpr std::array kFactors = {1.0, 1e8, -1e8};
+  std::array order = {0, 1, 2};
+  derivatives::Rule rule;
+  rule.decompose = [&](derivatives::Operators& operators, const ArgumentList& args) {
+    ArgumentList terms(order.size());
+    for (const int i : order) terms[i] = operators.call("aten.mul.Tensor", {args[0], {kFactors[i]}}, {});
+    return operators.call("aten.stack.default", {Argument{terms}}, {});
+  };
+  do {
+    const Tensor x = leaf({1});
+    run(sum(decompose(rule, make_call(x))[0]));
+    EXPECT_VALUES(x.grad(), 1);
+  } while (std::ranges::next_permutation(order).found);
 }
 
 TEST_P(Engines, SumBroadcastGradientsAndCastThem) {

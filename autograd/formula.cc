@@ -45,20 +45,34 @@ class TapeOperators final : public derivatives::Operators {
   Dims shape(const Argument& tensor) override { return array(tensor).shape(); }
   isograd::DType dtype(const Argument& tensor) override { return array(tensor).dtype(); }
 
+  // Ends the formula. The order that C++ gave its operands depends on the compiler and the processor, and must not
+  // become the order of a sum.
   [[nodiscard]] Tensors take(const ArgumentList& list) const {
     Tensors tensors;
     tensors.reserve(list.size());
     for (const Argument& item : list) tensors.push_back(is_none(item) ? Tensor() : values_.tensors[index_of(item)]);
+    std::vector<TapeNode*> roots;
+    add_nodes(tensors, roots);
+    add_nodes(values_.tensors, roots);
+    renumber(roots, start_);
     return tensors;
   }
 
  private:
+  static void add_nodes(const Tensors& tensors, std::vector<TapeNode*>& nodes) {
+    for (const Tensor& tensor : tensors) {
+      if (!tensor.defined()) continue;
+      nodes.insert(nodes.end(), {variable_of(tensor).edge.node.get(), variable_of(base_of(tensor)).edge.node.get()});
+    }
+  }
+
   [[nodiscard]] const Array& array(const Argument& tensor) const {
     require(std::holds_alternative<NodeRef>(tensor.value), "a saved value is not a tensor");
     return array_of(values_.tensors[index_of(tensor)]);
   }
 
   Call& values_;
+  const uint64_t start_ = newest_sequence();
 };
 
 const Callee& callee_of(const derivatives::Derivative& derivative) {

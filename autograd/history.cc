@@ -13,9 +13,9 @@ namespace {
 // A longer chain is found by its geometry, so that making one stays linear.
 constexpr size_t kMaxViewSteps = 64;
 
-uint64_t sequence_of(const Tensor& base) {
+uint64_t node_id_of(const Tensor& base) {
   const Edge& edge = variable_of(base).edge;
-  return edge.node ? edge.node->sequence : 0;
+  return edge.node ? edge.node->id : 0;
 }
 
 void set_edge(const Tensor& tensor, Edge edge) {
@@ -53,9 +53,9 @@ const Edge& gradient_edge(const Tensor& tensor) {
   if (base.write_problem != nullptr && base.edge.node && base.aliased_version != base.contents->version()) {
     fail("the tensor's memory has been modified in place, and the tape cannot follow that: ", base.write_problem);
   }
-  if (view != nullptr && view->base_sequence != sequence_of(view->base)) {
-    view->base_sequence = sequence_of(view->base);
-    if (view->base_sequence == 0) {
+  if (view != nullptr && view->base_node_id != node_id_of(view->base)) {
+    view->base_node_id = node_id_of(view->base);
+    if (view->base_node_id == 0) {
       variable.edge = {};
     } else {
       set_edge(tensor, view->steps.empty() ? strided_edge(view->base, tensor) : replayed_edge(*view));
@@ -71,7 +71,7 @@ void track_view(const Tensor& result, const Tensor& parent, ViewStep step) {
     return;
   }
   const Tensor& base = base_of(parent);
-  variable.view = std::make_unique<View>(View{base, sequence_of(base)});
+  variable.view = std::make_unique<View>(View{base, node_id_of(base)});
   const View* const earlier = variable_of(parent).view.get();
   if (step.op == nullptr) return;
   if (earlier != nullptr) {

@@ -36,7 +36,8 @@ Tensor unfused_attention(const Tensor& query, const Tensor& key, const Tensor& v
     scores = mask.dtype() == DType::kBool ? where(mask, scores, kNever) : scores + mask.to(scores.dtype());
   }
   if (options.is_causal) scores = where(tril(ones({query.size(-2), key.size(-2)}, DType::kBool)), scores, kNever);
-  return matmul(dropout(call<"aten._safe_softmax.default">(scores, -1), options.dropout), for_each_head(value, query));
+  const Tensor weights = dropout(call<"aten._safe_softmax.default">(scores, -1), options.dropout);
+  return matmul(weights, for_each_head(value, query));
 }
 
 // The tape sees these writes, which it would not within the operator.

@@ -11,6 +11,8 @@ namespace {
 
 std::atomic<uint64_t> last_sequence;
 
+uint64_t next_sequence() { return last_sequence.fetch_add(1, std::memory_order_relaxed) + 1; }
+
 std::string describe(const Slot& type) { return cat(type.dtype, isograd::to_string(type.shape)); }
 
 void require_type(const Tensor& given, const Slot& wanted, std::string_view who) {
@@ -87,8 +89,28 @@ Tensors Hook::run(Tensors values, const Tensors& extra) const {
   return replacements;
 }
 
-TapeNode::TapeNode(Edges to, bool leaf)
-    : sequence(last_sequence.fetch_add(1, std::memory_order_relaxed) + 1), is_leaf(leaf), edges(std::move(to)) {}
+uint64_t newest_sequence() { return last_sequence.load(std::memory_order_relaxed); }
+
+void renumber(const std::vector<TapeNode*>& roots, uint64_t start) {
+  const uint64_t end = newest_sequence();
+  std::vector<std::pair<TapeNode*, size_t>> path;  // With the next edge to follow.
+  const auto enter = [&](TapeNode* node) {
+    if (node != nullptr && !node->is_leaf && node->id > start && node->sequence <= end) path.emplace_back(node, 0);
+  };
+  for (TapeNode* root : roots) {
+    for (enter(root); !path.empty();) {
+      auto& [node, edge] = path.back();
+      if (edge < node->edges.size()) {
+        enter(node->edges[edge++].node.get());
+      } else {
+        node->sequence = next_sequence();
+        path.pop_back();
+      }
+    }
+  }
+}
+
+TapeNode::TapeNode(Edges to, bool leaf) : id(next_sequence()), is_leaf(leaf), edges(std::move(to)) {}
 
 TapeNode::~TapeNode() = default;
 

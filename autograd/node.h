@@ -106,14 +106,21 @@ class TapeNode : public std::enable_shared_from_this<TapeNode> {
 
   HookHandle add_hook(Hook::Kind kind, int slot, Hook::Body body);
 
-  // Greater than that of every node that its edges reach.
-  const uint64_t sequence;
+  const uint64_t id;
+  // Greater than that of every node that its edges reach. It starts as the id; see renumber().
+  uint64_t sequence = id;
   const bool is_leaf;
   const Edges edges;
   absl::InlinedVector<Slot, 1> slots;
   std::shared_ptr<const Hooks> hooks;  // Replaced, never changed, so that a pass keeps those that it started with.
   SavedValues saved;
 };
+
+uint64_t newest_sequence();
+
+// Orders the nodes made since `start` by their places under the roots, whatever the order that they were made in. The
+// roots must reach every such node that is still in use.
+void renumber(const std::vector<TapeNode*>& roots, uint64_t start);
 
 Tensor run_unpack_hook(const Packed& packed);
 

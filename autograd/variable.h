@@ -51,7 +51,7 @@ struct ViewStep {
 
 struct View {
   Tensor base;                  // Never a view itself.
-  uint64_t base_sequence = 0;   // Of the base's node when the view's edge was made. A write to the base changes it.
+  uint64_t base_node_id = 0;    // Of the base's node when the view's edge was made. A write to the base changes it.
   std::vector<ViewStep> steps;  // From the base, if they were recorded.
 };
 
