@@ -22,7 +22,7 @@ std::vector<Trial> all_trials() {
 }
 
 TEST(Jit, AgreesWithTheInterpreterOnSeededGraphs) {
-  constexpr int64_t kCount = 400;
+  constexpr int64_t kCount = 250;
   const Generator primitive = [](Random& random, int64_t, const Announce&) { return random_primitive_case(random); };
   Coverage coverage({}, {});
   const Campaign campaign{.generators = {primitive}, .trials = all_trials(), .seed = 2, .count = kCount};

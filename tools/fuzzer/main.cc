@@ -22,6 +22,7 @@ struct Options {
   std::vector<std::string> backends;
   std::vector<std::filesystem::path> replays;
   std::string level = "both";
+  bool is_quick = false;
   bool lists_coverage = false;
   bool fuzzes_tapes = false;
 };
@@ -46,6 +47,7 @@ int fuzz(Options options) {
   Campaign& campaign = options.campaign;
   Selection selection = select_backends(options.backends);
   campaign.trials = std::move(selection.trials);
+  if (options.is_quick) std::erase_if(campaign.trials, [](const Trial& trial) { return !trial.is_basic; });
   const Generator primitive = [](Random& random, int64_t, const Announce&) { return random_primitive_case(random); };
   if (options.level != "aten") campaign.generators = {primitive, primitive};
   if (options.level != "primitive") campaign.generators.emplace_back(random_program_case);
@@ -97,9 +99,11 @@ int run(int argc, char** argv) {
       ->capture_default_str();
   app.add_option("--output", campaign.folder, "The folder for failed cases")->capture_default_str();
   app.add_flag("--coverage", options.lists_coverage, "List every count, not only the lowest");
-  app.add_option("--replay", options.replays, "Run saved cases' folders instead, in one process");
+  app.add_flag("--quick", options.is_quick, "Only hold the JIT to the interpreter, on 1 and 3 threads")
+      ->excludes("--backend");
+  app.add_option("--replay", options.replays, "Run saved cases' folders instead, in one process")->excludes("--quick");
   app.add_flag("--tapes", options.fuzzes_tapes, "Hold compiled backward passes of random programs to the eager engine")
-      ->excludes("--level", "--output", "--coverage", "--replay");
+      ->excludes("--level", "--output", "--coverage", "--quick", "--replay");
   CLI11_PARSE(app, argc, argv);
   if (count->empty() && seconds->empty()) campaign.seconds = 60;
   if (options.fuzzes_tapes) return fuzz_tapes(options);

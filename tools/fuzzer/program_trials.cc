@@ -110,7 +110,9 @@ Trial trial_of(std::string name, void (*run)(const Program& program, const std::
 }  // namespace
 
 std::vector<Trial> program_trials() {
-  return {trial_of("lowering", verify_lowering, 100), trial_of("FX print, parse, print", round_trip, 50),
+  Trial lowering = trial_of("lowering", verify_lowering, 100);
+  lowering.is_basic = true;
+  return {lowering, trial_of("FX print, parse, print", round_trip, 50),
           trial_of("strided inputs against row-major ones", compare_strides, 50)};
 }
 

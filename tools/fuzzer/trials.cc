@@ -113,7 +113,7 @@ Trial threads_trial(const Backend& backend, int threads, Placement second_placem
     compare_run(subject, *executable, Placement::kAtEnd);
     explaining("in a second run", [&] { compare_hostile_run(subject, *executable, second_placement); });
   };
-  return {.name = cat(backend.name, ", threads: ", threads), .run = run, .small_share = small_share};
+  return {.name = cat(backend.name, ", threads: ", threads), .run = run, .small_share = small_share, .is_basic = true};
 }
 
 // Constants may be folded, and threads started, while the caller's environment holds.
@@ -140,7 +140,7 @@ std::vector<Trial> reference_trials() {
   const auto again = [](Subject& subject) {
     compare_hostile_run(subject, *interpreter::compile(subject.test().graph), Placement::kUnaligned);
   };
-  return {{"interpreter", once, Trial::Kind::kReference},
+  return {{.name = "interpreter", .run = once, .kind = Trial::Kind::kReference, .is_basic = true},
           {"interpreter, with flush-to-zero set", again, Trial::Kind::kReference, 25, 5},
           {"print, parse, print", round_trip}};
 }

@@ -44,6 +44,7 @@ struct Trial {
   // The percentage of small and of large cases that it is worth running on.
   int small_share = 100;
   int large_share = 100;
+  bool is_basic = false;  // It belongs to a quick run.
 
   [[nodiscard]] bool applies_to(const Case& test) const { return kind != Kind::kProgram || test.program; }
 };
