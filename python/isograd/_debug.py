@@ -141,13 +141,18 @@ class _Steps:
         self.start(0)
 
     def start(self, number: int) -> None:
-        self.number = number
+        self._number = number
         self._round: set[int] = set()
+        self.uncounted: object = None  # An optimizer that has taken a step.
 
-    def count(self, optimizer: object) -> None:
-        if not self._round or id(optimizer) in self._round:
-            self.start(self.number + 1)
-        self._round.add(id(optimizer))
+    @hidden_from_dynamo
+    def current(self) -> int:
+        if (optimizer := self.uncounted) is not None:
+            if not self._round or id(optimizer) in self._round:
+                self.start(self._number + 1)
+            self._round.add(id(optimizer))
+            self.uncounted = None
+        return self._number
 
 
 class _Aids(NamedTuple):
@@ -172,22 +177,24 @@ def _choose_aids(notes: Notes) -> _Aids | None:
     if not notes.is_watched:
         return None
     log = recording = None
-    process = ""
+    process, step = "", _steps.current()
     for output in _logs[-1:]:
         log, process = output.open()
     for output in _recordings[-1:]:
-        if output.steps is None or _steps.number in output.steps:
+        if output.steps is None or step in output.steps:
             recording, process = output.open()
     if not (log or recording or _searches):
         return None
     # A file's name need not be Unicode.
     origin = f"File: {source_line()}".encode(errors="replace").decode() if notes.operator else ""
-    return _Aids(log, recording, bool(_searches), _steps.number, process, origin)
+    return _Aids(log, recording, bool(_searches), step, process, origin)
 
 
-@hidden_from_dynamo
 def _count_step(optimizer: object, *_: object) -> None:
-    _steps.count(optimizer)
+    # Dynamo traces a plain store with no graph break and no guard on the count.
+    _steps.uncounted = optimizer
+    if not torch.compiler.is_dynamo_compiling():
+        _steps.current()
 
 
 @SharedScope

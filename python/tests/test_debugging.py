@@ -10,6 +10,7 @@ import pytest
 import torch
 import torch.nn.functional as F
 from support import Network, batch, compiled, leaf
+from test_manual import FENCE, ROOT
 from torch import nn
 
 
@@ -92,6 +93,15 @@ def test_diff_names_the_step_and_the_weight_whose_bit_flipped(tmp_path):
     assert "second.weight): 1 of 64 elements, by up to 256 ULP; first at [2, 3]" in recordings.stdout
     assert place_of(Deep.forward, "self.second(x)") in recordings.stdout.partition("The first node that differs")[2]
     assert any(result[1].endswith("head.bias.grad") for result in assert_replays(tmp_path / "a")[1]["results"])
+
+
+def test_a_step_of_the_manuals_example_replays(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(FENCE.findall((ROOT / "docs/debugging.md").read_text())[0][1], {})
+    recorded = assert_replays(tmp_path / "calls")
+    logged = [entry for entry in entries(tmp_path / "run.log") if entry["step"] == 2]
+    assert [entry["results"] for entry in recorded] == [entry["results"] for entry in logged]
+    assert {"forward", "backward", "aten._fused_adamw_.default"} < {entry["call"] for entry in recorded}
 
 
 def test_eager_operators_are_logged_without_their_fresh_memory(tmp_path):
@@ -217,6 +227,19 @@ def test_steps_with_two_optimizers_and_a_compiled_one(tmp_path):
         for step in steps * 3:
             step()
     assert [entry["step"] for entry in entries(tmp_path / "log")] == [17, 18, 18, 19, 19, 20]
+
+
+def test_counting_steps_breaks_no_graph(tmp_path):
+    class Halving(torch.optim.Optimizer):
+        def step(self):
+            weight.mul_(0.5)
+
+    weight = torch.ones(3)
+    step = compiled(Halving([weight], {}).step, fullgraph=True)
+    with isograd.log_digests(tmp_path / "log"):
+        for _ in range(12):
+            step()
+    assert [entry["step"] for entry in entries(tmp_path / "log")] == list(range(12))
 
 
 SCRIPT = """

@@ -59,6 +59,10 @@ def test_as_strided_reaches_the_whole_storage():
     assert_like_eager(scenario)
 
 
+def test_resize_reads_on_in_the_storage_as_its_in_place_form_does():
+    assert compiled(lambda x: torch.ops.aten.resize(x, [4]) + 0)(torch.arange(8.0)[2:4]).tolist() == [2, 3, 4, 5]
+
+
 def test_an_input_gets_new_storage():
     def function(x):
         x.set_(x * 2)

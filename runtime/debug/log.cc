@@ -97,9 +97,18 @@ void LogFile::append(const LogEntry& entry) {
   }
 }
 
-std::optional<LogEntry> LogReader::next() {
-  for (std::string line; std::getline(in_, line);) {
+// A carriage return ends a line too, though only line feeds are counted.
+bool LogReader::next_line(std::string& line) {
+  while (!std::getline(pieces_, line, '\r')) {
+    if (!std::getline(in_, line)) return false;
     ++line_;
+    pieces_ = std::istringstream(std::move(line));
+  }
+  return true;
+}
+
+std::optional<LogEntry> LogReader::next() {
+  for (std::string line; next_line(line);) {
     const size_t start = line.find(kMarker);
     if (start == std::string::npos) continue;
     require(cut_place_.empty(), cut_place_, ": the line is damaged, or is wrapped");

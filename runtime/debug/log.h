@@ -3,8 +3,8 @@
 
 #include <atomic>
 #include <cstdint>
-#include <iosfwd>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -70,7 +70,10 @@ class LogReader {
   [[nodiscard]] const std::string& cut_place() const { return cut_place_; }
 
  private:
+  bool next_line(std::string& line);
+
   std::istream& in_;
+  std::istringstream pieces_;  // The rest of the current line.
   std::string name_;
   int64_t line_ = 0;
   std::optional<std::string> process_;

@@ -128,6 +128,7 @@ TEST(Diff, TakesLogsAsPeopleKeepThem) {
       {"\xef\xbb\xbfMonday's run\n\n" + replaced(log, "\n", " \x1b[0m\r\n\r\n[rank0]: 12:00 {x} "), "same"},
       {replaced(log, "train.py", "/elsewhere/train.py"), "same"},
       {log.substr(0, log.size() - 1), "same"},
+      {replaced(log, "\n", "\r"), "same"},
       {log.substr(0, step_2 + 40), AllOf(HasSubstr(":7: the last line is cut short"), HasSubstr("agree in the 6 calls"),
                                          HasSubstr("ends in step 1"), testing::EndsWith("differ"))},
       {log.substr(0, second_line) + log.substr(step_2),
