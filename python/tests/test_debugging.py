@@ -61,12 +61,12 @@ def train(forward, model, steps, flip_at=None):
     torch.manual_seed(1)
     for parameter in model.parameters():
         parameter.data.copy_(torch.arange(parameter.numel()).view_as(parameter) % 7 - 3).div_(8)
-    optimizer, x, one = isograd.optim.AdamW(model.parameters()), torch.randn(6, 8), torch.ones(())
+    optimizer, x, two = isograd.optim.AdamW(model.parameters()), torch.randn(6, 8), torch.tensor(2.0)
     for step in range(steps):
         if step == flip_at:
             model.second.weight.data.view(torch.int32)[2, 3] ^= 1 << 8
         optimizer.zero_grad()
-        forward(x, one, one).backward()
+        forward(x, two, two).backward()
         optimizer.step()
 
 
@@ -161,7 +161,7 @@ def test_a_recording_replays_aliases_strides_and_sizes_from_data(tmp_path):
         return y + 1, table[table > 0] * torch.tensor([2.0])
 
     base = torch.randn(12)
-    with isograd.record(tmp_path):
+    with isograd.record(tmp_path), torch._dynamo.config.patch(capture_dynamic_output_shape_ops=True):
         compiled(tangled, fullgraph=True)(base[:8], base[4:], torch.randn(3, 5).T)
         compiled(lambda x: x.as_strided([3, 2], [2, 1], 1) * 2)(base[4:7])
         with isograd.exact():
