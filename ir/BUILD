@@ -86,6 +86,18 @@ isograd_library(
 )
 
 isograd_library(
+    name = "frugal_executable",
+    hdrs = ["frugal_executable.h"],
+    deps = [":executable"],
+)
+
+isograd_library(
+    name = "free_ranges",
+    srcs = ["free_ranges.cc"],
+    hdrs = ["free_ranges.h"],
+)
+
+isograd_library(
     name = "captured",
     srcs = ["captured.cc"],
     hdrs = ["captured.h"],

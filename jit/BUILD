@@ -65,14 +65,17 @@ isograd_library(
     ],
     deps = [
         ":isa",
+        ":lifetimes",
         ":routines",
         ":thread_pool",
         ":working_memory",
         "//ir:error",
         "//ir:executable",
+        "//ir:frugal_executable",
         "//ir:graph",
         "//ir:limits",
         "//ir/math:float_environment",
+        "//ir/tensor:large_block",
         "//passes:cost",
         "//passes:pipeline",
         "//passes:plan",
@@ -156,6 +159,7 @@ isograd_library(
         "reduce_routine.cc",
         "scan_routine.cc",
         "sort_routine.cc",
+        "transpose_routine.cc",
     ],
     hdrs = ["routines.h"],
     deps = [
@@ -179,6 +183,16 @@ isograd_library(
         ":lanes",
         "//ir:layout",
         "//ir/math:scalar",
+        "//passes:plan",
+    ],
+)
+
+isograd_library(
+    name = "lifetimes",
+    srcs = ["lifetimes.cc"],
+    hdrs = ["lifetimes.h"],
+    deps = [
+        "//passes:place_buffers",
         "//passes:plan",
     ],
 )
@@ -226,7 +240,10 @@ isograd_library(
     name = "working_memory",
     srcs = ["working_memory.cc"],
     hdrs = ["working_memory.h"],
-    deps = ["//ir:layout"],
+    deps = [
+        "//ir:layout",
+        "//ir/tensor:large_block",
+    ],
 )
 
 isograd_test(

@@ -23,6 +23,7 @@ enum class Feature : uint8_t {
   kStridedLoad,
   kStridedStore,
   kBlocked,
+  kTransposition,
   kInPlace,
   kRareBranch,
   kRowCache,
@@ -30,6 +31,7 @@ enum class Feature : uint8_t {
   kRowsAndColumns,
   kColumnGroups,
   kColumnBlocks,
+  kColumnBatches,
   kUniformIndex,
   kLaneIndex,
   kEpilogue,
@@ -43,6 +45,7 @@ enum class Feature : uint8_t {
   kPackByCopy,
   kPackByTransposing,
   kPackByLanes,
+  kLargeBlocks,
   kSharedCode,
 };
 

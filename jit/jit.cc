@@ -5,8 +5,11 @@
 #include <unordered_map>
 
 #include "ir/error.h"
+#include "ir/frugal_executable.h"
 #include "ir/limits.h"
 #include "ir/math/float_environment.h"
+#include "ir/tensor/large_block.h"
+#include "jit/lifetimes.h"
 #include "jit/routines.h"
 #include "jit/thread_pool.h"
 #include "jit/working_memory.h"
@@ -16,6 +19,9 @@ namespace isograd::jit {
 namespace {
 
 constexpr int kKernelKindCount = static_cast<int>(KernelKind::kSort) + 1;
+
+// So that small tests meet blocks too.
+constexpr int64_t kGuardedBlockBytes = int64_t{16} << 10;
 
 std::unique_ptr<Routine> make_routine(Kernel kernel, Compiler& compiler) {
   switch (kernel.kind) {
@@ -58,12 +64,18 @@ KernelTime untimed(const Plan& plan, const Kernel& kernel) {
                               [](const Step& step) { return step.op == Op::kDot && step.dtype == DType::kF64; })};
 }
 
-class JitExecutable final : public Executable {
+class JitExecutable final : public FrugalExecutable {
  public:
   JitExecutable(Plan plan, const Options& options, std::string* listing, std::vector<std::string>* features)
-      : options_(options), checks_(std::move(plan.checks)), arena_bytes_(plan.arena_bytes) {
+      : options_(options), checks_(std::move(plan.checks)), intermediate_bytes_(plan.arena_bytes) {
     const FloatEnvironment environment;
     Compiler compiler(options.isa, options.threads, code_, listing);
+    std::vector<Lifetimes> lifetimes =
+        separate_large_buffers(plan, options.poison ? kGuardedBlockBytes : kLargeBlockBytes);
+    arena_bytes_ = plan.arena_bytes;
+    for (const Buffer& buffer : plan.buffers)
+      block_count_ += buffer.home == Buffer::Home::kArena && buffer.index > 0 ? 1 : 0;
+    if (block_count_ > 0) compiler.note(Feature::kLargeBlocks);
     std::unordered_map<std::string, size_t> first_with_key(plan.kernels.size());
     calls_.reserve(plan.kernels.size());
     for (Kernel& kernel : plan.kernels) {
@@ -80,7 +92,7 @@ class JitExecutable final : public Executable {
       if (!is_new) compiler.note(Feature::kSharedCode);
       if (!is_new && listing != nullptr) *listing += cat("; the code of kernel ", first->second, "\n");
       const Routine* routine = is_new ? add(make_routine(std::move(kernel), compiler)) : calls_[first->second].routine;
-      calls_.push_back({routine, std::move(slots)});
+      calls_.push_back({routine, std::move(slots), std::move(lifetimes[calls_.size()])});
     }
     for (size_t i = 0; features != nullptr && i < feature_names().size(); ++i) {
       if (compiler.has_used(i)) features->emplace_back(feature_names()[i]);
@@ -88,25 +100,74 @@ class JitExecutable final : public Executable {
   }
 
   void run(std::span<std::byte* const> inputs, std::span<std::byte* const> outputs) const override {
-    if (options_.poison) {
-      GuardedMemory memory(*options_.poison);
-      run_in(inputs, outputs, [&](int64_t bytes) { return memory.add_region(bytes); });
-    } else {
-      const WorkingMemory memory(working_bytes());
-      std::byte* next = memory.data();
-      run_in(inputs, outputs, [&](int64_t bytes) { return std::exchange(next, next + bytes); });
-    }
+    run({inputs, outputs});
   }
 
-  [[nodiscard]] int64_t working_bytes() const override {
-    return checked_add(checked_add(arena_bytes_, shared_bytes_), checked_add(table_bytes(), scratch_bytes_));
+  void run_frugally(std::span<std::byte* const> inputs, std::span<std::byte*> outputs, Lender& lender) const override {
+    run({inputs, outputs, outputs, &lender});
   }
+
+  [[nodiscard]] int64_t working_bytes() const override { return checked_add(intermediate_bytes_, helper_bytes()); }
 
  private:
   struct Call {
     const Routine* routine;
     std::vector<Buffer> slots;
+    Lifetimes lifetimes;
   };
+
+  struct Arrays {
+    std::span<std::byte* const> inputs;
+    std::span<std::byte* const> outputs;
+    std::span<std::byte*> late_outputs;  // The same, if there is a lender.
+    Lender* lender = nullptr;
+  };
+
+  [[nodiscard]] int64_t helper_bytes() const {
+    return checked_add(shared_bytes_, checked_add(table_bytes(), scratch_bytes_));
+  }
+
+  void run(const Arrays& arrays) const {
+    if (options_.poison) {
+      GuardedMemory memory(*options_.poison);
+      run_in(arrays, &memory, [&](int64_t bytes) { return memory.add_region(bytes); });
+    } else {
+      const WorkingMemory memory(checked_add(arena_bytes_, helper_bytes()));
+      std::byte* next = memory.data();
+      run_in(arrays, nullptr, [&](int64_t bytes) { return std::exchange(next, next + bytes); });
+    }
+  }
+
+  static void begin_lives(const Call& call, const Arrays& arrays, LargeBlocks& blocks) {
+    for (const Buffer& buffer : call.lifetimes.born) {
+      if (buffer.home == Buffer::Home::kArena) {
+        blocks.take(buffer.index - 1, buffer.bytes);
+      } else if (arrays.outputs[buffer.index] == nullptr) {
+        arrays.late_outputs[buffer.index] = arrays.lender->make_output(buffer.index);
+      }
+    }
+  }
+
+  static void end_lives(const Call& call, const Arrays& arrays, LargeBlocks& blocks) {
+    for (const Buffer& buffer : call.lifetimes.dying) {
+      if (buffer.home == Buffer::Home::kArena) {
+        blocks.give_back(buffer.index - 1);
+      } else if (arrays.lender != nullptr) {
+        arrays.lender->take_back_input(buffer.index);
+      }
+    }
+  }
+
+  void run_kernel(const Call& call, const Pointer* slots, const Workspace& workspace) const {
+    if (options_.times == nullptr) {
+      call.routine->run(slots, workspace);
+      return;
+    }
+    const auto start = std::chrono::steady_clock::now();
+    call.routine->run(slots, workspace);
+    double& least = (*options_.times)[&call - calls_.data()].seconds;
+    least = std::min(least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
 
   [[nodiscard]] int64_t scratch_of_all_threads(const Routine& routine) const {
     return checked_mul(routine.scratch_bytes(), std::min<int64_t>(options_.threads, routine.task_count()));
@@ -122,7 +183,7 @@ class JitExecutable final : public Executable {
   [[nodiscard]] int64_t table_bytes() const { return round_up(8 * (std::ssize(checks_) + most_slots_), kCacheLine); }
 
   template <typename Allocate>
-  void run_in(std::span<std::byte* const> inputs, std::span<std::byte* const> outputs, Allocate allocate) const {
+  void run_in(const Arrays& arrays, GuardedMemory* guarded, Allocate allocate) const {
     const FloatEnvironment environment;
     notice_new_code();
     std::byte* const arena = allocate(arena_bytes_);
@@ -131,30 +192,26 @@ class JitExecutable final : public Executable {
     const auto shared = reinterpret_cast<Pointer>(allocate(shared_bytes_));
     const Pointer scratch_end = reinterpret_cast<Pointer>(allocate(scratch_bytes_)) + scratch_bytes_;
 
+    LargeBlocks blocks(block_count_, guarded);
     const auto start_of = [&](const Buffer& buffer) -> void* {
       switch (buffer.home) {
-        case Buffer::Home::kArena: return arena;
-        case Buffer::Home::kInput: return inputs[buffer.index];
-        case Buffer::Home::kOutput: return outputs[buffer.index];
+        case Buffer::Home::kArena: return buffer.index == 0 ? arena : blocks[buffer.index - 1];
+        case Buffer::Home::kInput: return arrays.inputs[buffer.index];
+        case Buffer::Home::kOutput: return arrays.outputs[buffer.index];
         case Buffer::Home::kCheck: return verdicts + buffer.index;
       }
       __builtin_unreachable();
     };
     for (const Call& call : calls_) {
+      begin_lives(call, arrays, blocks);
       std::ranges::transform(call.slots, slots, [&](const Buffer& slot) {
         return reinterpret_cast<Pointer>(start_of(slot)) + slot.offset;
       });
       // Scratch ends where its region does, so that in tests an overrun meets the guard page.
       const Workspace workspace{options_.threads, shared, scratch_end - scratch_of_all_threads(*call.routine),
                                 call.routine->scratch_bytes()};
-      if (options_.times == nullptr) {
-        call.routine->run(slots, workspace);
-        continue;
-      }
-      const auto start = std::chrono::steady_clock::now();
-      call.routine->run(slots, workspace);
-      double& least = (*options_.times)[&call - calls_.data()].seconds;
-      least = std::min(least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+      run_kernel(call, slots, workspace);
+      end_lives(call, arrays, blocks);
     }
     for (size_t i = 0; i < checks_.size(); ++i) enforce(checks_[i], verdicts[i]);
   }
@@ -164,7 +221,9 @@ class JitExecutable final : public Executable {
   CodeStore code_;
   std::vector<std::unique_ptr<Routine>> routines_;
   std::vector<Call> calls_;
-  int64_t arena_bytes_;
+  int64_t intermediate_bytes_;  // In the arena and in blocks.
+  int64_t arena_bytes_ = 0;
+  size_t block_count_ = 0;
   int64_t shared_bytes_ = 0;
   int64_t scratch_bytes_ = 0;
   int64_t most_slots_ = 0;
@@ -172,7 +231,7 @@ class JitExecutable final : public Executable {
 
 }  // namespace
 
-Target target(const Options& options) { return {.vector_bytes = vector_bytes(options.isa)}; }
+Target target(const Options& options) { return {.vector_bytes = vector_bytes(options.isa), .transposes_fast = true}; }
 
 std::unique_ptr<Executable> compile(const Graph& graph, const Options& options, std::vector<std::string>* features) {
   const std::vector<Isa> available = available_isas();

@@ -156,6 +156,14 @@ TEST_F(Kernels, MapsTransposeSpillAndWriteInPlace) {
   expect_agreement({"threads", "tail", "strided load", "blocked", "in place", "rare branch"});
 }
 
+TEST_F(Kernels, CopiesThatTransposeGoBySquares) {
+  for (const DType type : {kF32, kI64}) {
+    output(permute(input({3, 141, 263}, type), {0, 2, 1}));
+    output(pad(permute(input({2, 19, 5, 7}, type), {0, 2, 3, 1}), {0, 1, 1, 0}, {0, 1, 1, 0}, 0));
+  }
+  expect_agreement({"transposition"});
+}
+
 TEST_F(Kernels, RowsSumInTheContractsOrder) {
   for (const int64_t length : {9, 32, 33, 1024, 1025, 5 * 1024 + 77}) {
     for (const DType type : {kF32, DType::kF64}) {
@@ -176,7 +184,7 @@ TEST_F(Kernels, ColumnsSumInTheContractsOrder) {
   const Value x = input({1100, 70});
   output(reduce(Op::kAdd, x * reduce(Op::kMax, x, {1}, true), {0}));
   output(reduce(Op::kMin, convert(x, DType::kI8), {0}));
-  expect_agreement({"reduce", "column groups", "column blocks", "rows and columns"});
+  expect_agreement({"reduce", "column groups", "column blocks", "column batches", "rows and columns"});
 }
 
 TEST_F(Kernels, ShortReductionsAgreeWhenTooManyToWriteOut) {
@@ -212,6 +220,18 @@ TEST_F(Kernels, ProductsAgreeInEveryTransposition) {
   output(dot(input({3, 500}), input({3, 500}), 1));
   expect_agreement(
       {"epilogue", "chunk tree", "packed rows", "unpacked columns", "pack by copy", "pack by transposing"});
+}
+
+TEST_F(Kernels, LargeOperandsAreFetchedAheadAndLargeIntermediatesHaveBlocks) {
+  const Value hidden = tanh(matmul(transposed(130, 300), input({300, 270})) + input({130, 270}));
+  output(matmul(hidden, transposed(270, 140)));
+  expect_agreement({"lookahead", "large blocks"});
+}
+
+TEST_F(Kernels, AFewElementsOfAFormulaAreGatheredWithBadIndicesToo) {
+  const Value x = input({60, 40});
+  output(gather(x - reduce(Op::kMax, x, {1}, true) + 1, input({60, 3}, kI64), 1));
+  expect_agreement({"row"});
 }
 
 TEST_F(Kernels, ConvolutionsAreProductsOfWindows) {

@@ -97,6 +97,7 @@ class MapRoutine final : public Routine {
 }  // namespace
 
 std::unique_ptr<Routine> map_routine(Kernel kernel, Compiler& compiler) {
+  if (std::unique_ptr<Routine> transposition = transpose_routine(kernel, compiler)) return transposition;
   return std::make_unique<MapRoutine>(in_loop_order(std::move(kernel)), compiler);
 }
 

@@ -62,15 +62,16 @@ class PackEmitter {
     }
   }
 
-  // Fills a narrow panel's last vector with zeros, so that a tile can load all of it.
-  void store_vector(Address to, int first_lane, Vector value) {
-    m_.store(to + int64_t{first_lane} * size_, std::min(per_vector_, format_.width - first_lane) * size_, value);
+  void store_vector(Address to, int first_lane, int width, Vector value) {
+    const int lanes = std::min(per_vector_, (format_.is_padded ? format_.width : width) - first_lane);
+    m_.store(to + int64_t{first_lane} * size_, lanes * size_, value);
   }
 
   void copy_step(Address from, Address to, int width) {
     for (int lane = 0; lane < width; lane += per_vector_) {
       const int count = std::min(per_vector_, width - lane);
-      store_vector(to, lane, lanes_.load(format_.dtype, from + lane * gap_, format_.source_stride, count).parts[0]);
+      store_vector(to, lane, width,
+                   lanes_.load(format_.dtype, from + lane * gap_, format_.source_stride, count).parts[0]);
     }
   }
 
@@ -91,7 +92,7 @@ class PackEmitter {
         for (int i = 0; i < side; ++i) mixed[i] = m_.interleave(rows[i / 2], rows[i / 2 + side / 2], size_, i % 2 == 1);
         rows = std::move(mixed);
       }
-      for (int step = 0; step < side; ++step) store_vector(to + step * step_bytes_, lane, rows[step]);
+      for (int step = 0; step < side; ++step) store_vector(to + step * step_bytes_, lane, width, rows[step]);
     }
   }
 
@@ -102,7 +103,7 @@ class PackEmitter {
   const int size_ = byte_size(format_.dtype);
   const int per_vector_ = m_.vector_bytes() / size_;
   const int64_t gap_ = format_.source_stride * size_;
-  const int64_t step_bytes_ = int64_t{format_.width} * size_;
+  const int64_t step_bytes_ = format_.step_bytes;
   const Word source_ = argument(m_, &PackArguments::source);
   const Word table_ = argument(m_, &PackArguments::table);
   const Word panels_ = argument(m_, &PackArguments::panels);

@@ -9,8 +9,10 @@ struct PanelFormat {
   DType dtype = DType::kF32;
   int64_t source_stride = 0;  // Elements between neighbours across a panel.
   int width = 0;              // Elements in one step of a panel.
-  int last_width = 0;         // Of the narrower panel at the end of the axis, if there is one; it has the same step.
+  int last_width = 0;         // Of the narrower panel at the end of the axis, if there is one.
   int64_t panel_bytes = 0;
+  int64_t step_bytes = 0;
+  bool is_padded = true;  // Whether zeros fill the narrower panel's last vector, so that a tile can load all of it.
   // This many steps in a row, from any multiple of it, are neighbours in the source.
   int64_t contiguous_steps = 1;
 };

@@ -274,6 +274,7 @@ class ProductRoutine final : public Routine {
                              .width = width,
                              .last_width = static_cast<int>(shape_[axis] % width),
                              .panel_bytes = factor.panel_bytes,
+                             .step_bytes = factor.packed.stride,
                              .contiguous_steps = !is_contiguous      ? 1
                                                  : depth.rank() == 1 ? kDotChunk
                                                                      : depth.shape.back()};

@@ -1,5 +1,6 @@
 // Reduces along an outer axis. Each of `sum`'s partial sums is a row of columns here, and takes every 32nd row of a
 // chunk. A task makes an aligned run of them one after another and joins them as it goes; the runs are joined last.
+// Narrow rows are taken a batch of partial sums at a time, so that memory is read in long pieces.
 #include <bit>
 #include <numeric>
 
@@ -12,6 +13,9 @@ namespace isograd::jit {
 namespace {
 
 constexpr int64_t kWidestBlock = 2048;
+// A batch of partial sums stays in the first-level cache.
+constexpr int64_t kBatchBytes = int64_t{16} << 10;
+constexpr int64_t kSmallestBatch = 4;
 
 struct Sum {
   Op combiner;
@@ -28,7 +32,8 @@ class ReduceRoutine final : public Routine {
     outer_ = element_count(shape_) / length / columns_;
     divide_work(kernel, compiler);
     redirect_to_partials(kernel);
-    accumulate_ = Nest(kernel, compiler, "accumulate rows", kPartialSums);
+    choose_batch(kernel, compiler);
+    accumulate_ = Nest(kernel, compiler, "accumulate rows", batch_ > 1 ? 1 : kPartialSums);
     make_row_nests(compiler);
   }
 
@@ -44,8 +49,7 @@ class ReduceRoutine final : public Routine {
   }
 
   [[nodiscard]] int64_t scratch_bytes() const override {
-    return table_bytes() + accumulate_.scratch_bytes() +
-           std::bit_width(static_cast<uint64_t>(group_)) * row_bytes(block_);
+    return table_bytes() + accumulate_.scratch_bytes() + (stack_rows() + (batch_ > 1 ? batch_ : 0)) * row_bytes(block_);
   }
   [[nodiscard]] int64_t task_count() const override { return outer_ * groups_ * blocks_; }
   [[nodiscard]] int64_t shared_bytes() const override { return outer_ * groups_ * row_bytes(columns_); }
@@ -69,28 +73,28 @@ class ReduceRoutine final : public Routine {
           end_(std::min(begin_ + r_.block_, r_.columns_)) {}
 
     void sum_group(int64_t outer, int64_t group) const {
-      Box box(r_.shape_, slots_, scratch_ + r_.table_bytes());
+      Box box(r_.nest_shape_, slots_, scratch_ + r_.table_bytes());
       box.set_own_slots(table());
       for (int64_t axis = r_.axis_ - 1, rest = outer; axis >= 0; rest /= r_.shape_[axis--]) {
         box.set_range(static_cast<int>(axis), rest % r_.shape_[axis], rest % r_.shape_[axis] + 1);
       }
       const int64_t inner = r_.columns_ / r_.shape_[r_.axis_ + 1];
-      box.set_range(r_.axis_ + 1, begin_ / inner, end_ / inner);
-      const auto level = [&](int64_t depth) {
-        if (depth == 0) return group_row(outer, group);
-        const Pointer stack = scratch_ + r_.table_bytes() + r_.accumulate_.scratch_bytes();
-        return Row{stack + (depth - 1) * r_.row_bytes(r_.block_), begin_, r_.block_};
-      };
+      box.set_range(r_.axis_ + (r_.batch_ > 1 ? 2 : 1), begin_ / inner, end_ / inner);
+      const auto level = [&](int64_t depth) { return depth == 0 ? group_row(outer, group) : scratch_row(depth - 1); };
       int64_t depth = 0;
       const int64_t count = std::min(r_.group_, r_.partials_ - group * r_.group_);
-      for (int64_t i = 0; i < count; ++i) {
+      for (int64_t i = 0; i < count; i += r_.batch_) {
         const int64_t partial = group * r_.group_ + i;
-        const int64_t chunk = partial / kPartialSums * kSumChunk;
-        box.set_range(r_.axis_, chunk + partial % kPartialSums, std::min(chunk + kSumChunk, r_.shape_[r_.axis_]));
         point_at(0, level(depth));
         call(r_.clear_);
-        r_.accumulate_(box);
-        int64_t joins = i + 1 == count ? depth : std::countr_one(static_cast<uint64_t>(i));
+        if (r_.batch_ > 1) {
+          join(level(depth), sum_batch(box, partial, std::min(r_.batch_, count - i)));
+        } else {
+          const int64_t chunk = partial / kPartialSums * kSumChunk;
+          box.set_range(r_.axis_, chunk + partial % kPartialSums, std::min(chunk + kSumChunk, r_.shape_[r_.axis_]));
+          r_.accumulate_(box);
+        }
+        int64_t joins = i + r_.batch_ >= count ? depth : std::countr_one(static_cast<uint64_t>(i / r_.batch_));
         for (; joins > 0; --joins, --depth) join(level(depth - 1), level(depth));
         ++depth;
       }
@@ -111,6 +115,35 @@ class ReduceRoutine final : public Routine {
    private:
     // NOLINTNEXTLINE(performance-no-int-to-ptr): scratch is passed as generated code takes it.
     [[nodiscard]] Pointer* table() const { return reinterpret_cast<Pointer*>(scratch_); }
+
+    [[nodiscard]] Row scratch_row(int64_t index) const {
+      const Pointer first = scratch_ + r_.table_bytes() + r_.accumulate_.scratch_bytes();
+      return {first + index * r_.row_bytes(r_.block_), begin_, r_.block_};
+    }
+
+    // Makes `count` partial sums of one chunk, from number `partial` on, and gives the row with their total.
+    Row sum_batch(Box& box, int64_t partial, int64_t count) const {
+      const auto row = [&](int64_t i) { return scratch_row(r_.stack_rows() + i); };
+      for (int64_t i = 0; i < count; ++i) {
+        point_at(0, row(i));
+        call(r_.clear_);
+      }
+      const int64_t first = partial % kPartialSums;
+      const int64_t chunk = partial / kPartialSums * kSumChunk;
+      const int64_t end = std::min(chunk + kSumChunk, r_.shape_[r_.axis_]);
+      const auto accumulate = [&](int64_t from, int64_t to, int64_t end_partial) {
+        box.set_range(r_.axis_, from, to);
+        box.set_range(r_.axis_ + 1, first, end_partial);
+        if (from < to) r_.accumulate_(box);
+      };
+      point_at(0, row(-first));
+      accumulate(chunk / kPartialSums, end / kPartialSums, first + count);
+      accumulate(end / kPartialSums, ceil_div(end, kPartialSums), std::min(first + count, end % kPartialSums));
+      for (int64_t gap = 1; gap < count; gap *= 2) {
+        for (int64_t i = 0; i + gap < count; i += 2 * gap) join(row(i), row(i + gap));
+      }
+      return row(0);
+    }
 
     [[nodiscard]] Row group_row(int64_t outer, int64_t group) const {
       return {shared_ + (outer * r_.groups_ + group) * r_.row_bytes(r_.columns_), 0, r_.columns_};
@@ -146,6 +179,7 @@ class ReduceRoutine final : public Routine {
   };
 
   [[nodiscard]] int64_t row_bytes(int64_t columns) const { return column_bytes_ * round_up(columns, kCacheLine); }
+  [[nodiscard]] int64_t stack_rows() const { return std::bit_width(static_cast<uint64_t>(group_)); }
   [[nodiscard]] int64_t table_bytes() const { return round_up(2 * std::ssize(sums_) * 8, kCacheLine); }
 
   void divide_work(const Kernel& kernel, Compiler& compiler) {
@@ -176,6 +210,24 @@ class ReduceRoutine final : public Routine {
     }
   }
 
+  // For batches, the nest's axis is cut in two: the round, and the partial sum that a row belongs to.
+  void choose_batch(Kernel& kernel, Compiler& compiler) {
+    const auto fitting = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(kBatchBytes / row_bytes(block_))));
+    const int64_t batch = std::min({fitting, group_, int64_t{kPartialSums}});
+    if (batch >= kSmallestBatch && shape_[axis_] > 2 * int64_t{kPartialSums}) {
+      compiler.note(Feature::kColumnBatches);
+      batch_ = batch;
+      kernel.shape[axis_] = kPartialSums;
+      kernel.shape.insert(kernel.shape.begin() + axis_, ceil_div(shape_[axis_], kPartialSums));
+      for (Access& access : kernel.accesses) {
+        access.strides.insert(access.strides.begin() + axis_, access.strides[axis_] * kPartialSums);
+        if (access.slot >= std::ssize(kernel.buffers))
+          access.strides[axis_ + 1] = row_bytes(block_) / byte_size(access.dtype);
+      }
+    }
+    nest_shape_ = kernel.shape;
+  }
+
   void make_row_nests(Compiler& compiler) {
     const auto count = static_cast<int>(sums_.size());
     Kernel clear{.shape = {columns_}, .buffers = std::vector<BufferId>(2 * sums_.size())};
@@ -200,6 +252,7 @@ class ReduceRoutine final : public Routine {
   }
 
   Dims shape_;
+  Dims nest_shape_;
   int axis_;
   int64_t columns_;
   int64_t partials_ = 0;
@@ -208,6 +261,7 @@ class ReduceRoutine final : public Routine {
   int64_t blocks_ = 0;
   int64_t group_ = 0;
   int64_t groups_ = 0;
+  int64_t batch_ = 1;
   std::vector<Sum> sums_;
   int64_t column_bytes_ = 0;
   Nest accumulate_;

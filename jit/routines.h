@@ -12,6 +12,8 @@ namespace isograd::jit {
 
 // Also row and scatter kernels: all that one nest does alone.
 std::unique_ptr<Routine> map_routine(Kernel kernel, Compiler& compiler);
+// Null unless the kernel does nothing but transpose.
+std::unique_ptr<Routine> transpose_routine(const Kernel& kernel, Compiler& compiler);
 std::unique_ptr<Routine> reduce_routine(Kernel kernel, Compiler& compiler);
 std::unique_ptr<Routine> product_routine(Kernel kernel, Compiler& compiler);
 std::unique_ptr<Routine> scan_routine(Kernel kernel, Compiler& compiler);

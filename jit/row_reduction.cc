@@ -7,39 +7,61 @@
 
 namespace isograd::jit {
 
-RowReduction::RowReduction(Machine& machine, LaneEmitter& lanes, Op combiner, DType type, int64_t length,
+RowReduction::RowReduction(Machine& machine, LaneEmitter& lanes, Op combiner, DType type, int64_t length, int step,
                            Address totals)
     : m_(machine),
       lanes_(lanes),
       combiner_(combiner),
       type_(type),
       length_(length),
+      step_(step),
       totals_(totals),
-      partials_(machine.reserve_stack(kPartialSums * byte_size(lane_type(type)))) {}
+      is_in_registers_(step == kPartialSums && type != DType::kBool),
+      registers_{.dtype = type, .count = kPartialSums} {
+  if (!is_in_registers_) {
+    partials_ = machine.reserve_stack(kPartialSums * byte_size(lane_type(type)));
+    begin();
+    return;
+  }
+  for (int i = 0; i < lanes.part_count(type, kPartialSums); ++i)
+    registers_.parts[i] = machine.copy(identity().parts[0]);
+}
 
 int64_t RowReduction::totals_bytes(const Machine& machine, int64_t length) {
   return length <= kSumChunk ? 0 : ceil_div(length, kSumChunk) * machine.vector_bytes();
 }
 
+Lanes RowReduction::identity() { return lanes_.constant(type_, identity_of(combiner_, type_)); }
+
 void RowReduction::begin() {
-  lanes_.save(partials_, kPartialSums, lanes_.constant(type_, identity_of(combiner_, type_)));
+  if (!is_in_registers_) {
+    lanes_.save(partials_, kPartialSums, identity());
+    return;
+  }
+  for (int i = 0; i < lanes_.part_count(type_, kPartialSums); ++i) m_.assign(registers_.parts[i], identity().parts[0]);
 }
 
-void RowReduction::add(Word position, int count, int step, const Lanes& value) {
+void RowReduction::add(Word position, int count, const Lanes& value) {
   Lanes terms = value;
   if (count % lanes_.per_vector(type_) != 0) {
-    const Lanes identity = lanes_.constant(type_, identity_of(combiner_, type_));
-    terms = lanes_.apply(Op::kSelect, type_, lanes_.leading(count, count), value, identity);
+    terms = lanes_.apply(Op::kSelect, type_, lanes_.leading(count, count), value, identity());
+  }
+  if (is_in_registers_) {
+    const Lanes sums = lanes_.apply(combiner_, type_, registers_, terms);
+    for (int i = 0; i < lanes_.part_count(type_, count); ++i) m_.assign(registers_.parts[i], sums.parts[i]);
+    return;
   }
   Address partials = partials_;
-  if (step < kPartialSums) {
+  if (step_ < kPartialSums) {
     partials.index = m_.bitwise_and(position, kPartialSums - 1);
     partials.scale = byte_size(lane_type(type_));
   }
   lanes_.save(partials, count, lanes_.apply(combiner_, type_, lanes_.restore(type_, partials, count), terms));
 }
 
-Lanes RowReduction::fold_partials() { return lanes_.fold(combiner_, lanes_.restore(type_, partials_, kPartialSums)); }
+Lanes RowReduction::fold_partials() {
+  return lanes_.fold(combiner_, is_in_registers_ ? registers_ : lanes_.restore(type_, partials_, kPartialSums));
+}
 
 void RowReduction::close_chunk(Word end) {
   const Word closed = m_.shift_right(end, std::countr_zero(static_cast<uint64_t>(kSumChunk)));

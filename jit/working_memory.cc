@@ -7,8 +7,10 @@
 #include <algorithm>
 #include <mutex>
 #include <new>
+#include <utility>
 
 #include "ir/layout.h"
+#include "ir/tensor/large_block.h"
 
 namespace isograd::jit {
 namespace {
@@ -74,6 +76,27 @@ std::byte* GuardedMemory::add_region(int64_t bytes) {
   std::fill_n(start, usable, poison_);
   mprotect(start + usable, page, PROT_NONE);
   return start + usable - bytes;
+}
+
+void GuardedMemory::forbid(std::span<std::byte> region) {
+  const int64_t usable = round_up(std::ssize(region), sysconf(_SC_PAGESIZE));
+  mprotect(region.data() + region.size() - usable, usable, PROT_NONE);
+}
+
+LargeBlocks::~LargeBlocks() {
+  for (size_t index = 0; index < blocks_.size(); ++index) give_back(index);
+}
+
+void LargeBlocks::take(size_t index, int64_t bytes) {
+  std::byte* const start = guarded_ != nullptr ? guarded_->add_region(bytes) : take_large_block(bytes);
+  if (start == nullptr) throw std::bad_alloc();
+  blocks_[index] = {start, static_cast<size_t>(bytes)};
+}
+
+void LargeBlocks::give_back(size_t index) {
+  const std::span<std::byte> block = std::exchange(blocks_[index], {});
+  if (block.empty()) return;
+  guarded_ != nullptr ? GuardedMemory::forbid(block) : give_back_large_block(block.data(), std::ssize(block));
 }
 
 }  // namespace isograd::jit

@@ -32,10 +32,29 @@ class GuardedMemory {
   ~GuardedMemory();
 
   std::byte* add_region(int64_t bytes);
+  static void forbid(std::span<std::byte> region);
 
  private:
   std::byte poison_;
   std::vector<std::span<std::byte>> blocks_;
+};
+
+// The blocks of a run's large intermediates, by their index. Throws std::bad_alloc.
+class LargeBlocks {
+ public:
+  // For tests, `guarded` supplies them, and a block that has been given back cannot be touched.
+  LargeBlocks(size_t count, GuardedMemory* guarded) : blocks_(count), guarded_(guarded) {}
+  LargeBlocks(const LargeBlocks&) = delete;
+  LargeBlocks& operator=(const LargeBlocks&) = delete;
+  ~LargeBlocks();
+
+  void take(size_t index, int64_t bytes);
+  void give_back(size_t index);
+  [[nodiscard]] std::byte* operator[](size_t index) const { return blocks_[index].data(); }
+
+ private:
+  std::vector<std::span<std::byte>> blocks_;
+  GuardedMemory* guarded_;
 };
 
 }  // namespace isograd::jit

@@ -41,6 +41,7 @@ isograd_library(
     name = "graph_passes",
     srcs = [
         "choose_layouts.cc",
+        "gather_early.cc",
         "materialise.cc",
         "merge_common_subexpressions.cc",
         "remove_dead_code.cc",
@@ -95,7 +96,11 @@ isograd_library(
     name = "place_buffers",
     srcs = ["place_buffers.cc"],
     hdrs = ["place_buffers.h"],
-    deps = [":plan"],
+    visibility = ["//jit:__pkg__"],
+    deps = [
+        ":plan",
+        "//ir:free_ranges",
+    ],
 )
 
 isograd_library(

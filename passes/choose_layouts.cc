@@ -13,6 +13,7 @@ namespace {
 
 constexpr int64_t kSmallMatrix = 4096;
 constexpr int64_t kManyMatrices = 16;
+constexpr int64_t kFarStride = 16;
 
 // The innermost axis that is longer than 1, or -1.
 int64_t inner_axis(const Dims& order, const Dims& shape) {
@@ -66,9 +67,21 @@ double lanewise_cost(const Graph& graph, const Node& node, int axis, int64_t lan
   return cost;
 }
 
+bool is_scattered(const Layout& factor, int depth_axis) {
+  const auto depth_of = [&](const Dims& dims) { return Dims(dims.begin() + depth_axis, dims.end()); };
+  return Layout{depth_of(factor.shape), depth_of(factor.strides)}.collapsed().rank() > 1;
+}
+
+// Whether, as the broadcast factor, it would have a new cache line at every step, and no copy would mend that.
+bool is_slow_to_broadcast(const Graph& graph, NodeId factor, int depth_axis) {
+  const auto [base, window] = look_through_view(graph, factor);
+  return is_scattered(window, depth_axis) && std::abs(window.strides.back()) >= kFarStride &&
+         !make_contiguous(window, window.rank() - 1, graph[base].count());
+}
+
 // Rough cycles for each multiply-add, where vectors run along the last axis of `order`: `along` varies there, and
 // `across` is broadcast.
-double product_cost(const Layout& along, const Layout& across, const Dims& order, int64_t lanes) {
+double product_cost(const Layout& along, const Layout& across, const Dims& order, int64_t lanes, bool is_slow_across) {
   const int64_t stride = along.strides[order.back()];
   int64_t columns = 1;
   for (const int64_t axis : std::views::reverse(order)) {
@@ -79,9 +92,10 @@ double product_cost(const Layout& along, const Layout& across, const Dims& order
   int64_t rows = 1;
   for (const int64_t axis : order) rows *= along.strides[axis] == 0 ? along.shape[axis] : 1;
   const double waste = real(round_up(columns, lanes)) / real(columns) * (columns <= lanes || rows < 4 ? 1.3 : 1.0);
-  const double packing = stride == 1 ? 0 : 0.5;
+  const double packing = stride == 1 && !is_scattered(along, rank_of(order)) ? 0 : 0.5;
   return std::max(waste / real(2 * lanes), latency_cost(rows, columns, lanes)) +
-         packing / real(std::min<int64_t>(rows, 256));
+         packing / real(std::min<int64_t>(rows, 256)) +
+         (is_slow_across ? 0.75 : 0) / real(std::min<int64_t>(columns, 256));
 }
 
 // The result's innermost axis is the one that vectors run along.
@@ -106,8 +120,9 @@ Dims product_order(const Graph& graph, const Node& node, const Dims& wanted, con
     }
     move_axis(order, *axis, -1);
     const int64_t lanes = target.vector_bytes / byte_size(node.dtype);
+    const bool is_slow = is_slow_to_broadcast(graph, node.operands[is_along_a ? 1 : 0], node.axis);
     const double cost = (is_along_a && is_along_b ? lanewise_cost(graph, node, static_cast<int>(*axis), lanes)
-                                                  : product_cost(along, across, order, lanes)) +
+                                                  : product_cost(along, across, order, lanes, is_slow)) +
                         (is_natural ? 0 : transposing);
     if (cost < lowest) std::tie(lowest, best) = std::pair(cost, order);
   }
@@ -121,7 +136,7 @@ class Arranger {
   Value run(const Dims& wanted, const Target& target) {
     const Graph& graph = builder_.graph();
     const Op op = node_.op;
-    if (op == Op::kView) return view(operand(0), node_.window);
+    if (op == Op::kView) return arrange_view(wanted);
     if (node_.operands.empty() || node_.count() == 0 || operand(0).count() == 0) return builder_.add(std::move(node_));
     if (op == Op::kDot) return arrange_dot(product_order(graph, node_, wanted, target));
     if (op == Op::kUpdate) return arrange_update(wanted);
@@ -178,6 +193,23 @@ class Arranger {
     return finish(order);
   }
 
+  // A view of a view that does not compose with it needs a copy between them, which may have any order.
+  Value arrange_view(const Dims& wanted) {
+    const Node& inner = operand(0).node();
+    if (inner.op == Op::kView && !wanted.empty() && node_.count() > 0 && !compose(node_.window, inner.window)) {
+      const Dims order = through_view(node_.window, wanted, inner.shape);
+      if (const std::optional<Layout> window =
+              order.empty() ? std::nullopt : compose(node_.window, stored_in(order, inner.shape))) {
+        return view(permute(operand(0), order), *window);
+      }
+    }
+    return view(operand(0), node_.window);
+  }
+
+  static Layout stored_in(const Dims& order, const Dims& shape) {
+    return permuted(Layout::row_major(permuted(shape, order)), inverse_permutation(order));
+  }
+
   Value arrange_dot(const Dims& order) {
     Dims with_depth = identity_permutation(operand(0).rank());
     std::ranges::copy(order, with_depth.begin());
@@ -189,8 +221,7 @@ class Arranger {
   Value arrange_update(const Dims& wanted) {
     const bool follows_part = operand(0).node().op == Op::kConstant && operand(1).rank() == operand(0).rank();
     Dims order = vote(builder_.graph(), {node_.operands[follows_part ? 1 : 0]}, wanted);
-    const Layout arranged = permuted(Layout::row_major(permuted(node_.shape, order)), inverse_permutation(order));
-    const std::optional<Layout> window = compose(node_.window, arranged);
+    const std::optional<Layout> window = compose(node_.window, stored_in(order, node_.shape));
     if (window && window->is_nested()) {
       node_.window = *window;
     } else {

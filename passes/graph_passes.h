@@ -14,6 +14,10 @@ Graph merge_common_subexpressions(Graph graph, const Target& target);
 // The name of a view that is no longer needed passes to what it viewed.
 Graph remove_dead_code(Graph graph, const Target& target);
 
+// Where a gather picks a few elements of a cheap formula's result, picks them from its operands, so that the result
+// need not be stored.
+Graph gather_early(Graph graph, const Target& target);
+
 // Gives each computed value the order of axes in which it is cheapest to make and use, by putting permutations around
 // it. Those of neighbours that agree cancel.
 Graph choose_layouts(Graph graph, const Target& target);

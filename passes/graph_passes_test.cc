@@ -123,6 +123,20 @@ TEST(RemoveDeadCode, KeepsWritesChecksAndTheNamesOfViews) {
             text_of("source @alias\n%x = input f32[2]\n%i = input i64[]\n%y = neg f32[2] %x from @alias\n" + roots));
 }
 
+TEST(GatherEarly, PicksFromTheOperandsUnlessTheResultIsStoredAnyway) {
+  const std::string picked = R"(
+    %x = input f32[4, 100]
+    %m = input f32[4]
+    %i = input i64[4, 1]
+    %wide = view f32[4, 100] %m strides=[1, 0]
+    %d = sub f32[4, 100] %x, %wide
+    %y = gather f32[4, 1] %d, %i axis=1
+    output %y)";
+  EXPECT_THAT(after(gather_early, picked), testing::AllOf(HasSubstr("sub f32[4, 1]"), HasSubstr("select f32[4, 1]"),
+                                                          Not(HasSubstr("sub f32[4, 100]"))));
+  EXPECT_EQ(after(gather_early, picked + "\noutput %d"), text_of(picked + "\noutput %d"));
+}
+
 TEST(ChooseLayouts, WorksInTheOrderOfTransposedOperands) {
   EXPECT_EQ(after(choose_layouts, R"(
     %x = input f32[4, 6]

@@ -15,6 +15,8 @@ constexpr int64_t kReuseToRearrange = 128;
 // The factor that vectors run along would be packed anyway, so less will do for it.
 constexpr int64_t kReuseToPack = 8;
 constexpr int64_t kFarStride = 16;
+constexpr int64_t kShortestLanes = 8;
+constexpr int64_t kWorthAKernel = 4096;
 
 class Copier {
  public:
@@ -45,6 +47,19 @@ class Copier {
     for (NodeId& factor : dot.operands) {
       factor = both_vary ? with_contiguous(builder, factor, dot.axis - 1) : gathered(builder, factor, dot.axis);
     }
+  }
+
+  // An operand with strided lanes is transposed first, if it is large and they lie far apart, or if it is read often.
+  NodeId with_dense_lanes(Builder& builder, NodeId operand) {
+    const Node& node = builder.graph()[operand];
+    if (node.op != Op::kView || node.count() < kWorthAKernel) return operand;
+    const Node& base = builder.graph()[node.operands[0]];
+    int axis = node.window.rank() - 1;
+    while (node.shape[axis] == 1) --axis;
+    const bool is_reread = node.count() / kReuseToPack >= base.count();
+    const bool pays = node.shape[axis] >= kShortestLanes &&
+                      (is_reread || (node.window.strides[axis] >= kShortestLanes && byte_size(node.dtype) >= 4));
+    return pays && base.op != Op::kIota && base.op != Op::kConstant ? with_contiguous(builder, operand, axis) : operand;
   }
 
  private:
@@ -91,7 +106,7 @@ class Copier {
 
 }  // namespace
 
-Graph materialise(Graph graph, const Target& /*target*/) {
+Graph materialise(Graph graph, const Target& target) {
   Copier copier;
   Builder result(rewrite(std::move(graph), [&](Builder& builder, NodeId, Node node) {
     if (node.op == Op::kView && builder.graph()[node.operands[0]].op == Op::kView) {
@@ -100,6 +115,8 @@ Graph materialise(Graph graph, const Target& /*target*/) {
       node.operands[0] = copier.in_memory(builder, node.operands[0]);
     } else if (node.op == Op::kDot) {
       copier.arrange_factors(builder, node);
+    } else if (target.transposes_fast && (is_elementwise(node.op) || node.op == Op::kReduce)) {
+      for (NodeId& operand : node.operands) operand = copier.with_dense_lanes(builder, operand);
     }
     return builder.add(std::move(node));
   }));

@@ -17,6 +17,7 @@ constexpr std::array kPasses = {
     Pass{"simplify", simplify},
     Pass{"merge_common_subexpressions", merge_common_subexpressions},
     Pass{"remove_dead_code", remove_dead_code},
+    Pass{"gather_early", gather_early},
     Pass{"choose_layouts", choose_layouts},
     Pass{"resize_reductions", resize_reductions},
     Pass{"simplify", simplify},

@@ -22,6 +22,8 @@ struct Target {
   // The longest row that a kernel may pass over more than once.
   int64_t longest_cached_row = int64_t{1} << 17;
   int most_nodes_in_kernel = 1024;
+  // Whether copying an array into another order is much faster than reading it with strided lanes.
+  bool transposes_fast = false;
 };
 
 using BufferId = int32_t;

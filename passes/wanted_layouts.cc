@@ -9,7 +9,25 @@
 namespace isograd {
 namespace {
 
-// The order of a view's operand that gives the view the wanted order, if each of its axes lies in one of the view's.
+// An input cannot change its layout, so what is combined with it, or with a formula of it, had better follow.
+std::vector<Dims> orders_from_inputs(const Graph& graph) {
+  std::vector<Dims> orders(graph.size());
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    if (!is_elementwise(graph[id].op) && graph[id].op != Op::kConcatenate) continue;
+    for (const NodeId operand : graph[id].operands) {
+      const auto [base, window] = look_through_view(graph, operand);
+      if (graph[base].op == Op::kInput && varies_everywhere(window)) {
+        orders[id] = order_by_stride(window);
+        break;
+      }
+      if (orders[id].empty()) orders[id] = orders[operand];
+    }
+  }
+  return orders;
+}
+
+}  // namespace
+
 Dims through_view(const Layout& window, const Dims& wanted, const Dims& source_shape) {
   const Dims place = inverse_permutation(wanted);
   const Dims weights = row_major_strides(source_shape);
@@ -29,17 +47,6 @@ Dims through_view(const Layout& window, const Dims& wanted, const Dims& source_s
   return order;
 }
 
-// An input cannot change its layout, so what is combined with it had better follow.
-Dims order_of_fixed_operand(const Graph& graph, const Node& node) {
-  for (const NodeId operand : node.operands) {
-    const auto [base, window] = look_through_view(graph, operand);
-    if (graph[base].op == Op::kInput && varies_everywhere(window)) return order_by_stride(window);
-  }
-  return {};
-}
-
-}  // namespace
-
 bool varies_everywhere(const Layout& layout) {
   for (int axis = 0; axis < layout.rank(); ++axis) {
     if (layout.shape[axis] > 1 && layout.strides[axis] == 0) return false;
@@ -48,6 +55,7 @@ bool varies_everywhere(const Layout& layout) {
 }
 
 std::vector<Dims> wanted_layouts(const Graph& graph) {
+  const std::vector<Dims> inherited = orders_from_inputs(graph);
   std::vector<Dims> wanted(graph.size());
   const auto want = [&](NodeId id, Dims order) {
     if (!order.empty()) wanted[id] = std::move(order);
@@ -61,13 +69,13 @@ std::vector<Dims> wanted_layouts(const Graph& graph) {
     if (node.op == Op::kView) {
       const NodeId source = node.operands[0];
       // Two views in a row need a copy, unless the first one turns out to be contiguous.
-      if (graph[source].op == Op::kView) {
+      if (graph[source].op == Op::kView && varies_everywhere(graph[source].window)) {
         want_row_major(source);
       } else if (!wanted[id].empty()) {
         want(source, through_view(node.window, wanted[id], graph[source].shape));
       }
     } else if (is_elementwise(node.op) || node.op == Op::kConcatenate) {
-      const Dims order = wanted[id].empty() ? order_of_fixed_operand(graph, node) : wanted[id];
+      const Dims order = wanted[id].empty() ? inherited[id] : wanted[id];
       for (const NodeId operand : node.operands) want(operand, order);
     } else if (node.op == Op::kUpdate || node.op == Op::kScatter) {
       want(node.operands[0], wanted[id]);

@@ -13,4 +13,7 @@ std::vector<Dims> wanted_layouts(const Graph& graph);
 // Whether every axis longer than 1 has a stride, so that the layout says something about all of them.
 bool varies_everywhere(const Layout& layout);
 
+// The order of a view's operand that gives the view the wanted order, if each of its axes lies in one of the view's.
+Dims through_view(const Layout& window, const Dims& wanted, const Dims& source_shape);
+
 }  // namespace isograd

@@ -93,10 +93,12 @@ isograd_library(
         "//ir:captured",
         "//ir:error",
         "//ir:executable",
+        "//ir:frugal_executable",
         "//ir:limits",
         "//ir/aten:lower",
         "//ir/math:scalar",
         "//ir/tensor",
+        "//ir/tensor:large_block",
     ],
 )
 

@@ -176,6 +176,35 @@ TEST_P(FunctionTest, DropsAValueAfterItsLastUse) {
   EXPECT_TRUE(was_dropped);
 }
 
+TEST(Function, DropsALargeInputBeforeItMakesALaterResult) {
+  struct Observer : Host {
+    std::shared_ptr<Storage> allocate(int64_t /*bytes*/) override {
+      alive_at_results.push_back(!input.expired());
+      return nullptr;
+    }
+    void release_dropped() override { ++releases; }
+
+    std::weak_ptr<Storage> input;
+    std::vector<bool> alive_at_results;
+    int releases = 0;
+  };
+  constexpr int64_t kCount = 1 << 18;
+  for (const bool returns_view : {false, true}) {
+    const Function doubled =
+        function_of("x", {"y = aten.add.Tensor(x, x)", "z = aten.exp.default(y)", "r = aten.flip.default(z, [0])",
+                          "s = aten.sub.Tensor(r, z)", "v = aten.slice.Tensor(x, 0, 0, 2)",
+                          returns_view ? "return (s, v)" : "return (s,)"});
+    Data inputs;
+    inputs.push_back({floats(std::vector<double>(kCount, 3))});
+    Observer host;
+    host.input = std::get<Tensor>(inputs[0].value).storage();
+    const Data results = doubled.call(std::move(inputs), resolve({"jit"}), host);
+    EXPECT_EQ(values_of(results[0]), std::vector<double>(kCount, 0));
+    EXPECT_THAT(host.alive_at_results, ElementsAre(returns_view));
+    EXPECT_EQ(host.releases, returns_view ? 0 : 1);
+  }
+}
+
 TEST_P(FunctionTest, StaysUsableAfterAnError) {
   const Function product = function_of("a, b", {"c = aten.add.Tensor(a, b)", "return (c,)"});
   EXPECT_THAT([&] { call(product, {{floats({1, 2})}, {floats({1, 2, 3})}}); },

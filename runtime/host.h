@@ -31,6 +31,9 @@ class Host {
 
   // Memory for a result: on the device if there is a stream. Null, the default, leaves it to isograd.
   virtual std::shared_ptr<Storage> allocate(int64_t bytes);
+
+  // The call has dropped large inputs, whose memory can serve the rest of it if the host lets go of them too.
+  virtual void release_dropped() {}
 };
 
 }  // namespace isograd

@@ -183,6 +183,12 @@ std::vector<int> Operands::leaves_in(int region) const {
   return found;
 }
 
+int Operands::register_of(int region) const {
+  const uintptr_t distance = reinterpret_cast<uintptr_t>(leaves_[first_leaves_[region]].value) -
+                             reinterpret_cast<uintptr_t>(registers_.data());
+  return distance / sizeof(Datum) < registers_.size() ? static_cast<int>(distance / sizeof(Datum)) : -1;
+}
+
 Bits Operands::number_bits(int leaf) const {
   const auto& number = leaves_[leaf].value->value;
   if (const auto* real = std::get_if<double>(&number)) return std::bit_cast<Bits>(*real);

@@ -37,6 +37,8 @@ class Operands {
 
   [[nodiscard]] std::span<const Region> regions() const { return regions_; }
   [[nodiscard]] std::vector<int> leaves_in(int region) const;
+  // The register that holds a tensor of the region, or -1 if that is in a list.
+  [[nodiscard]] int register_of(int region) const;
   [[nodiscard]] Bits number_bits(int leaf) const;
   // A tensor over an input's Storage, from its layout in the region.
   [[nodiscard]] Tensor view(int region, Layout layout) const;

@@ -6,6 +6,7 @@
 #include "ir/error.h"
 #include "ir/limits.h"
 #include "ir/math/scalar.h"
+#include "ir/tensor/large_block.h"
 #include "runtime/program.h"
 
 namespace isograd {
@@ -24,7 +25,47 @@ std::shared_ptr<Storage> allocate_on(const Accelerator& device, int64_t bytes, v
   return std::make_shared<Storage>(block.get(), bytes, block, true);
 }
 
+std::shared_ptr<Storage> allocate_on(Host& host, int64_t bytes) {
+  std::shared_ptr<Storage> storage = host.allocate(bytes);
+  return storage ? std::move(storage) : std::make_shared<Storage>(bytes, "a result");
+}
+
 }  // namespace
+
+class SegmentProgram::CallLender final : public Lender {
+ public:
+  CallLender(const SegmentProgram& program, const Operands& operands, CallState& call, Outputs& outputs)
+      : program_(program), operands_(operands), call_(call), outputs_(outputs) {}
+
+  std::byte* make_output(int index) override {
+    return (outputs_[index] = allocate_on(call_.host, program_.output_bytes_[index]))->data();
+  }
+
+  void take_back_input(int index) override {
+    if (call_.watcher != nullptr || index >= std::ssize(operands_.regions()) || program_.is_viewed_[index]) return;
+    const int holder = operands_.register_of(index);
+    if (!std::ranges::binary_search(program_.last_reads_, holder)) return;
+    call_.registers[holder] = {};
+    if (all_bytes_ == 0) {
+      for (const Operands::Region& region : operands_.regions()) all_bytes_ += region.bytes;
+    }
+    dropped_bytes_ += operands_.regions()[index].bytes;
+    if (dropped_bytes_ < all_bytes_ / kMostReleases) return;
+    dropped_bytes_ = 0;
+    call_.host.release_dropped();
+  }
+
+ private:
+  // The host may have to wait for a lock each time.
+  static constexpr int64_t kMostReleases = 64;
+
+  const SegmentProgram& program_;
+  const Operands& operands_;
+  CallState& call_;
+  Outputs& outputs_;
+  int64_t all_bytes_ = 0;
+  int64_t dropped_bytes_ = 0;
+};
 
 SegmentProgram::SegmentProgram(LoweredSegment lowered, const Piece* piece, const BackendChoice& backend)
     : is_question_(piece == nullptr), lowered_(std::move(lowered)) {
@@ -47,6 +88,13 @@ SegmentProgram::SegmentProgram(LoweredSegment lowered, const Piece* piece, const
       if (lowered_.is_number[index] || (annotation && annotation->device == "cpu"))
         wanted_on_host_[result.storage] = true;
     });
+  }
+  frugal_ = dynamic_cast<const FrugalExecutable*>(executable_.get());
+  last_reads_ = piece->last_reads;
+  std::ranges::sort(last_reads_);
+  is_viewed_.resize(graph.inputs.size());
+  for (const ResultSpec& result : lowered_.results) {
+    if (result.views_input) is_viewed_[result.storage] = true;
   }
   for (auto& gradient : lowered_.gradients) gradient.first = piece->inputs[gradient.first];
 }
@@ -81,10 +129,11 @@ SegmentProgram::Outputs SegmentProgram::execute(const Operands& operands, CallSt
   if (const std::optional<void*> stream = call.host.stream()) {
     return execute_on_device(operands, numbers, call.host, *stream);
   }
-  return execute_on_host(operands, numbers, call.host);
+  return execute_on_host(operands, numbers, call);
 }
 
-SegmentProgram::Outputs SegmentProgram::execute_on_host(const Operands& operands, Numbers& numbers, Host& host) const {
+SegmentProgram::Outputs SegmentProgram::execute_on_host(const Operands& operands, Numbers& numbers,
+                                                        CallState& call) const {
   Arrays arrays;
   arrays.reserve(operands.regions().size() + 1 + output_bytes_.size());
   for (const Operands::Region& region : operands.regions()) {
@@ -96,12 +145,17 @@ SegmentProgram::Outputs SegmentProgram::execute_on_host(const Operands& operands
   Outputs outputs;
   outputs.reserve(output_bytes_.size());
   for (const int64_t bytes : output_bytes_) {
-    std::shared_ptr<Storage> storage = host.allocate(bytes);
-    outputs.push_back(storage ? std::move(storage) : std::make_shared<Storage>(bytes, "a result"));
-    arrays.push_back(outputs.back()->data());
+    const bool waits = frugal_ != nullptr && bytes >= kLargeBlockBytes;
+    outputs.push_back(waits ? nullptr : allocate_on(call.host, bytes));
+    arrays.push_back(waits ? nullptr : outputs.back()->data());
   }
   const MemoryReservation working(executable_->working_bytes(), "the graph's working memory");
-  executable_->run(std::span(arrays).first(input_count), std::span(arrays).subspan(input_count));
+  if (frugal_ == nullptr) {
+    executable_->run(std::span(arrays).first(input_count), std::span(arrays).subspan(input_count));
+  } else {
+    CallLender lender(*this, operands, call, outputs);
+    frugal_->run_frugally(std::span(arrays).first(input_count), std::span(arrays).subspan(input_count), lender);
+  }
   return outputs;
 }
 

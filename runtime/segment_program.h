@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ir/aten/segment.h"
-#include "ir/executable.h"
+#include "ir/frugal_executable.h"
 #include "runtime/backend.h"
 #include "runtime/cutter.h"
 #include "runtime/host.h"
@@ -48,10 +48,12 @@ class SegmentProgram {
   using Outputs = absl::InlinedVector<std::shared_ptr<Storage>, 4>;
   using Numbers = absl::InlinedVector<Bits, 8>;
 
+  class CallLender;
+
   [[nodiscard]] Numbers fill_slots(const Operands& operands, CallState& call) const;
   void announce(const Operands& operands, Watcher& watcher) const;
   Outputs execute(const Operands& operands, CallState& call) const;
-  Outputs execute_on_host(const Operands& operands, Numbers& numbers, Host& host) const;
+  Outputs execute_on_host(const Operands& operands, Numbers& numbers, CallState& call) const;
   Outputs execute_on_device(const Operands& operands, const Numbers& numbers, Host& host, void* stream) const;
   [[nodiscard]] Tensor result(int index, const Operands& operands, const Outputs& outputs) const;
   [[nodiscard]] Datum unfold(const Argument& returned, const Operands& operands, const Outputs& outputs) const;
@@ -59,6 +61,9 @@ class SegmentProgram {
   bool is_question_;
   LoweredSegment lowered_;  // Without its graph.
   std::unique_ptr<Executable> executable_;
+  const FrugalExecutable* frugal_ = nullptr;  // The same, if it is one.
+  std::vector<int> last_reads_;               // The piece's, in ascending order.
+  std::vector<bool> is_viewed_;               // By region: whether a result lies in it.
   std::vector<int> written_;
   std::vector<bool> is_read_;  // By region.
   std::vector<int64_t> output_bytes_;

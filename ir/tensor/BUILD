@@ -3,10 +3,22 @@ load("//tools:rules.bzl", "isograd_library", "isograd_test")
 package(default_visibility = ["//:project"])
 
 isograd_library(
+    name = "large_block",
+    srcs = ["large_block.cc"],
+    hdrs = ["large_block.h"],
+    deps = [
+        "//ir:free_ranges",
+        "//ir:layout",
+        "//ir:limits",
+    ],
+)
+
+isograd_library(
     name = "storage",
     srcs = ["storage.cc"],
     hdrs = ["storage.h"],
     deps = [
+        ":large_block",
         "//ir:error",
         "//ir:layout",
         "//ir:limits",
@@ -77,6 +89,7 @@ isograd_test(
     deps = [
         ":digest",
         ":files",
+        ":large_block",
         ":safetensors",
         ":tensor",
         "//ir:error",

@@ -1,7 +1,6 @@
 #include "ir/tensor/storage.h"
 
 #include <pthread.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <bit>
@@ -12,11 +11,10 @@
 
 #include "ir/error.h"
 #include "ir/layout.h"
+#include "ir/tensor/large_block.h"
 
 namespace isograd {
 namespace {
-
-constexpr int64_t kHugePage = int64_t{2} << 20;
 
 // Sixteen sizes for each doubling, so that a block serves tensors of nearly its size too.
 int64_t block_size(int64_t bytes) {
@@ -24,6 +22,7 @@ int64_t block_size(int64_t bytes) {
   return checked_add(std::max<int64_t>(bytes, 1), step - 1) / step * step;
 }
 
+// Of the blocks that are not large.
 class Pool {
  public:
   // Null if there is no block of this size. The caller then makes one, and the pool has made room for it.
@@ -125,32 +124,35 @@ Pool& pool() {
   return *instance;
 }
 
-std::byte* fresh_block(int64_t size) {
+std::byte* take_block(int64_t bytes) {
+  if (bytes >= kLargeBlockBytes) return take_large_block(bytes);
+  const int64_t size = block_size(bytes);
+  if (std::byte* block = pool().take(size)) return block;
   void* block = nullptr;
-  if (posix_memalign(&block, size >= kHugePage ? kHugePage : Storage::kAlignment, size) != 0) return nullptr;
-  if (size >= kHugePage) madvise(block, size / kHugePage * kHugePage, MADV_HUGEPAGE);
+  if (posix_memalign(&block, Storage::kAlignment, size) != 0) return nullptr;
   pool().add_fresh(size);
   return static_cast<std::byte*>(block);
 }
 
-std::byte* allocate(int64_t size, std::string_view what) {
-  if (std::byte* block = pool().take(size)) return block;
-  if (std::byte* block = fresh_block(size)) return block;
+std::byte* allocate(int64_t bytes, std::string_view what) {
+  if (std::byte* block = take_block(bytes)) return block;
   pool().release();
-  if (std::byte* block = fresh_block(size)) return block;
-  fail("not enough memory for ", what, ": the system refused ", format_bytes(size));
+  release_idle_large_blocks();
+  if (std::byte* block = take_block(bytes)) return block;
+  fail("not enough memory for ", what, ": the system refused ", format_bytes(bytes));
 }
 
 }  // namespace
 
 Storage::Storage(int64_t bytes, std::string_view what)
-    : reservation_(std::in_place, bytes, what), bytes_(bytes), data_(allocate(block_size(bytes), what)) {}
+    : reservation_(std::in_place, bytes, what), bytes_(bytes), data_(allocate(bytes, what)) {}
 
 Storage::Storage(std::byte* data, int64_t bytes, std::shared_ptr<void> owner, bool on_device)
     : bytes_(bytes), data_(data), owner_(std::move(owner)), on_device_(on_device) {}
 
 Storage::~Storage() {
-  if (reservation_) pool().give(data_, block_size(bytes_));
+  if (!reservation_) return;
+  bytes_ >= kLargeBlockBytes ? give_back_large_block(data_, bytes_) : pool().give(data_, block_size(bytes_));
 }
 
 int64_t pooled_bytes() { return pool().bytes(); }

@@ -9,6 +9,7 @@
 #include "ir/limits.h"
 #include "ir/tensor/digest.h"
 #include "ir/tensor/files.h"
+#include "ir/tensor/large_block.h"
 #include "ir/tensor/safetensors.h"
 
 namespace isograd {
@@ -41,9 +42,27 @@ std::string with_header(const std::string& header, size_t data_bytes) {
 TEST(Storage, KeepsFewBlocksWhileSizesChange) {
   constexpr int64_t kMost = int64_t{20} << 20;
   for (int64_t bytes = kMost / 1000; bytes <= kMost; bytes += kMost / 1000) EXPECT_EQ(Storage(bytes).bytes(), bytes);
-  EXPECT_LE(pooled_bytes(), 2 * kMost);
+  EXPECT_LE(pooled_bytes() + idle_large_bytes(), 2 * kMost);
   const std::byte* last = Storage(kMost).data();
   EXPECT_EQ(Storage(kMost - 5000).data(), last);
+}
+
+TEST(Storage, JoinsFreedLargeBlocksAndKeepsABoundedAmount) {
+  constexpr int64_t kPiece = 3 * kLargeBlockBytes;
+  release_idle_large_blocks();
+  std::vector<std::unique_ptr<Storage>> pieces(8);
+  for (auto& piece : pieces) std::fill_n((piece = std::make_unique<Storage>(kPiece))->data(), kPiece, std::byte{7});
+  pieces.clear();
+  const int64_t idle = idle_large_bytes();
+  EXPECT_GE(idle, 8 * kPiece);
+  EXPECT_EQ(Storage(2 * kPiece).data()[2 * kPiece - 1], std::byte{7});
+  EXPECT_EQ(idle_large_bytes(), idle);
+
+  const int64_t limit = memory_limit();
+  set_memory_limit(8 * kPiece);
+  EXPECT_EQ(Storage(kPiece).bytes(), kPiece);
+  EXPECT_LE(idle_large_bytes(), 2 * kPiece);
+  set_memory_limit(limit);
 }
 
 TEST(Tensor, RefusesAViewOutsideItsStorage) {

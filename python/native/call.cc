@@ -58,6 +58,11 @@ class Callable::TorchHost final : public Host {
     return static_cast<uint64_t>(bridge().random_key().integer());
   }
 
+  void release_dropped() override {
+    const Unlocked::Pause locked(unlocked_);
+    values_.sweep();
+  }
+
   [[nodiscard]] std::optional<void*> stream() const override { return stream_; }
 
   // PyTorch's allocator knows when work on a stream has finished with a block.
