@@ -7,6 +7,8 @@ from torch import fx
 from torch._functorch.partitioners import min_cut_rematerialization_partition
 from torch.fx.experimental.proxy_tensor import is_sym_node
 
+from isograd._saving import improve_saving
+
 
 def partition(
     joint: fx.GraphModule, inputs: Any, *, num_fwd_outputs: int, **options: Any
@@ -14,6 +16,7 @@ def partition(
     forward, backward = min_cut_rematerialization_partition(joint, inputs, num_fwd_outputs=num_fwd_outputs, **options)
     if any(map(_is_float, backward.graph.find_nodes(op="placeholder"))):
         _save_floats_as_tensors(forward, backward, num_fwd_outputs)
+    improve_saving(forward, backward, num_fwd_outputs)
     return forward, backward
 
 

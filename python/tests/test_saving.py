@@ -1,0 +1,77 @@
+"""What a forward saves for its backward, and that the choice changes no bit."""
+
+import contextlib
+
+import isograd
+import pytest
+import torch
+import torch.nn.functional as F
+from support import assert_same_bits, compiled, leaf
+from torch._dynamo import compiled_autograd
+
+
+def train(function, inputs, captured=False):
+    """The shapes of what the forward saved, and the loss with its gradients."""
+    saved = []
+    with torch.autograd.graph.saved_tensors_hooks(lambda x: saved.append(tuple(x.shape)) or x, lambda x: x):
+        function(*inputs)
+    loss = function(*inputs)
+    with compiled_autograd._enable(compiled) if captured else contextlib.nullcontext():
+        gradients = torch.autograd.grad(loss, [x for x in inputs if x.requires_grad])
+    return saved, (loss, gradients)
+
+
+def one_by_one(function, inputs):
+    with isograd.exact():
+        return train(function, inputs)[1]
+
+
+@pytest.mark.parametrize("captured", [False, True])
+def test_the_steps_of_a_recurrence_are_saved_as_one_tensor(captured):
+    def recurrence(x, weight):
+        for _ in range(9):
+            x = (x @ weight).tanh()
+        return x.sum()
+
+    inputs = leaf(3, 5), leaf(5, 5)
+    saved, results = train(compiled(recurrence), inputs, captured)
+    assert len(saved) <= 4
+    assert_same_bits(results, one_by_one(recurrence, inputs))
+
+
+@pytest.mark.parametrize(("captured", "dynamic"), [(False, False), (True, False), (False, True)])
+def test_cross_entropy_saves_its_logits_and_no_other_large_tensor(captured, dynamic):
+    def loss(logits, labels):
+        return F.cross_entropy(logits, labels, ignore_index=3) + logits.square().sum()
+
+    inputs = leaf(70, 1001), torch.arange(70)
+    saved, results = train(compiled(loss, dynamic=dynamic), inputs, captured)
+    assert saved.count((70, 1001)) == 1
+    assert_same_bits(results, one_by_one(loss, inputs))
+
+
+def test_logits_that_the_forward_overwrites_are_not_saved():
+    def loss(weight, logits, labels):
+        value = (logits.log_softmax(1) * weight)[:, labels].sum()
+        logits.zero_()
+        return value
+
+    weight, logits, labels = leaf(1001), torch.randn(70, 1001), torch.arange(70)
+    actual = torch.autograd.grad(compiled(loss)(weight, logits.clone(), labels), weight)
+    with isograd.exact():
+        assert_same_bits(actual, torch.autograd.grad(loss(weight, logits.clone(), labels), weight))
+
+
+@pytest.mark.parametrize(("captured", "dynamic"), [(False, False), (True, False), (False, True)])
+def test_images_are_saved_with_their_channels_last(captured, dynamic):
+    def loss(images, first, second):
+        hidden = F.max_pool2d(F.conv2d(images, first).relu(), 2)
+        return F.conv2d(hidden, second).flatten(1).tanh().sum()
+
+    inputs, strides = (leaf(2, 3, 12, 14), leaf(17, 3, 3, 3), leaf(5, 17, 3, 3)), set()
+    with torch.autograd.graph.saved_tensors_hooks(lambda x: strides.add(x.stride()) or x, lambda x: x):
+        compiled(loss)(*inputs)
+    assert (5 * 6 * 17, 1, 6 * 17, 17) in strides
+    results = train(compiled(loss, dynamic=dynamic), inputs, captured)[1]
+    assert all(gradient.is_contiguous() for gradient in results[1])
+    assert_same_bits(results, one_by_one(loss, inputs))
