@@ -1,10 +1,12 @@
 #include "tools/fuzzer/primitive_case.h"
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 
 #include "tools/fuzzer/draft.h"
 #include "tools/fuzzer/motifs.h"
+#include "tools/fuzzer/shapes.h"
 #include "tools/fuzzer/steps.h"
 
 namespace isograd::fuzz {
@@ -45,6 +47,20 @@ void add_soup(Draft& draft) {
   }
 }
 
+// Other phrases favour f32. Here all types are equal, and ops with many variants come often.
+void add_any_types(Draft& draft) {
+  Random& random = draft.random();
+  for (int left = 12; left > 0 && draft.can_afford(0); --left) {
+    const OpInfo facts = random.percent(60) ? info(random.pick({Op::kScan, Op::kScan, Op::kScatter, Op::kScatter,
+                                                                Op::kScatter, Op::kReduce, Op::kBitcast, Op::kConvert}))
+                                            : random.pick(all_ops());
+    const DType dtype = random.pick(kAllDTypes);
+    if (!contains(facts.types, dtype)) continue;
+    const Dims shape = random_shape(random, std::min<int64_t>(draft.scale(), 700));
+    draft.keep(apply_op(draft, facts.op, draft.fresh(dtype, shape)));
+  }
+}
+
 struct Phrase {
   const char* name;
   void (*add)(Draft& draft);
@@ -53,6 +69,7 @@ struct Phrase {
 
 constexpr std::array kPhrases = {
     Phrase{"soup", add_soup, 32},
+    Phrase{"any_types", add_any_types, 9},
     Phrase{"rows", add_rows, 10},
     Phrase{"reduction", add_reduction, 9},
     Phrase{"transposes", add_transposes, 4},
