@@ -1,4 +1,4 @@
-"""Times `exact()`, the debugging aids and `isograd.optim.AdamW` against their peers, in turns; fails on a missed goal."""
+"""Times `exact()`, the debugging aids and `isograd.optim.AdamW` in turns with their peers; fails on a missed goal."""
 
 import argparse
 import contextlib

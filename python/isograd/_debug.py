@@ -43,6 +43,7 @@ def _process_name(is_forked: bool) -> str:
 
 def _claim(file: str) -> int | None:
     """A descriptor for appending, unless the file holds something or another run has it open."""
+    os.makedirs(os.path.dirname(file), exist_ok=True)
     descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o666)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -67,12 +68,9 @@ def _open_log(path: str, process: str) -> tuple[int, str]:
 def _open_free(path: str, process: str, file_in_it: str) -> tuple[int, str]:
     """Claims the first of PATH, PATH.1, PATH.2 and so on that is free, or `file_in_it` in a folder of that name."""
     name = wanted = f"{path}.{process}" if process else path
-    for number in itertools.count(1):
-        file = os.path.join(name, file_in_it) if file_in_it else name
-        os.makedirs(os.path.dirname(file), exist_ok=True)
-        if (descriptor := _claim(file)) is not None:
-            break
-        name = f"{wanted}.{number}"
+    numbers = itertools.count(1)
+    while (descriptor := _claim(os.path.join(name, file_in_it) if file_in_it else name)) is None:
+        name = f"{wanted}.{next(numbers)}"
     # A loader starts new workers in each epoch.
     if name != wanted and "worker" not in process:
         warnings.warn(f"isograd: {wanted} is taken, so this run writes {name}", stacklevel=1)

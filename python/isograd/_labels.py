@@ -25,10 +25,12 @@ def labelled(module: fx.GraphModule, names: list[str]) -> fx.GraphModule:
         return names[description.idx] if isinstance(description, PlainAOTInput) and description.idx < len(names) else ""
 
     inputs, output = module.graph.find_nodes(op="placeholder"), module.graph.output_node()
-    results = [pair for pair in zip(output.args[0], output.meta.get("desc") or [], strict=False) if isinstance(pair[0], fx.Node)]
+    described = zip(output.args[0], output.meta.get("desc") or [], strict=False)
+    results = [(node, description) for node, description in described if isinstance(node, fx.Node)]
     labels = {node.name: name_of(node.meta.get("desc")) for node in inputs}
     for node, description in results:
-        if isinstance(description, GradAOTOutput) and node.op != "placeholder" and (name := name_of(description.grad_of)):
+        name = name_of(description.grad_of) if isinstance(description, GradAOTOutput) else ""
+        if name and node.op != "placeholder":
             labels[node.name] = f"{name}.grad"
 
     saved = {node for node, description in results if _is_saved(description)}

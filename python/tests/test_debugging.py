@@ -123,7 +123,10 @@ def test_find_nan_names_the_source_line(tmp_path, is_compiled):
     forward = compiled(model) if is_compiled else model
     with isograd.exact(), isograd.find_nan():
         forward(x, torch.tensor(1.0), torch.tensor(1.0)).backward()
-        for floor, shift, code, deed in (0.0, 1.0, ".log()", r"log\(0\) gives -inf"), (1.0, -99.0, ".sqrt()", "gives NaN"):
+        for floor, shift, code, deed in (
+            (0.0, 1.0, ".log()", r"log\(0\) gives -inf"),
+            (1.0, -99.0, ".sqrt()", "gives NaN"),
+        ):
             with isograd.record(tmp_path / code), pytest.raises(FloatingPointError, match=deed) as raised:
                 forward(x, torch.tensor(floor), torch.tensor(shift))
             replay = command("run", "--find-nan", max((tmp_path / code).glob("0*")))
@@ -211,7 +214,11 @@ def test_nothing_is_overwritten(tmp_path):
     (tmp_path / "run/000000-aten.exp.default").mkdir(parents=True)
     with isograd.exact(), isograd.record(tmp_path / "run"):
         torch.ones(2).exp()
-        with pytest.warns(UserWarning, match="is taken"), isograd.record(tmp_path / "run"), isograd.log_digests(tmp_path / "log"):
+        with (
+            pytest.warns(UserWarning, match="is taken"),
+            isograd.record(tmp_path / "run"),
+            isograd.log_digests(tmp_path / "log"),
+        ):
             torch.ones(2).sin()
     assert (tmp_path / "log").read_text() == "precious"
     assert entries(tmp_path / "run/digests.log")[0]["folder"] == "000001-aten.exp.default"

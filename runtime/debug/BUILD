@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "isograd_library", "isograd_test")
+load("//tools:rules.bzl", "isograd_library")
 
 package(default_visibility = [
     "//python/native:__pkg__",

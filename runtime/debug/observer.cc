@@ -40,6 +40,16 @@ std::string first_origin(const CapturedGraph& graph) {
   return found == graph.nodes.end() ? "" : found->origin;
 }
 
+Finding first_finding(const Snapshot& call, const std::map<std::string, std::string>& results) {
+  Signature signature = bind_inputs(call.graph, call.inputs);
+  signature.random_keys = call.random_keys;
+  const Storages inputs = place_inputs(call.graph, signature, call.inputs);
+  const std::vector<Finding> findings = find_nan(Replay(call.graph, signature, inputs), results, 1);
+  require(!findings.empty(),
+          "a replay is finite, so another thread wrote to an input, or the machine or isograd is at fault");
+  return findings[0];
+}
+
 void forget_device(Argument& argument) {
   if (std::holds_alternative<Device>(argument.value)) argument = {};
 }
@@ -230,17 +240,15 @@ void Observer::search(const State& state, const std::vector<Item>& results) cons
   const std::string sighting = cat(counted, notes_.fingerprint, " ", state.part.number, " ", aids_.origin);
   if (aids_.find_nan->contains(sighting)) return;
 
-  const Snapshot call = snapshot(state);
-  Signature signature = bind_inputs(call.graph, call.inputs);
-  signature.random_keys = call.random_keys;
-  const Storages inputs = place_inputs(call.graph, signature, call.inputs);
-  const std::vector<Finding> findings = find_nan(Replay(call.graph, signature, inputs), suspects, 1);
-  if (findings.empty()) {
-    throw NanFound(cat("at step ", aids_.step, ", ", notes_.name, ": ", suspects.begin()->second,
-                       " is not finite, though it is in a replay: another thread wrote to an input, or the machine or "
-                       "isograd is at fault"));
+  Finding finding{};
+  try {
+    finding = first_finding(snapshot(state), suspects);
+  } catch (const Error& error) {
+    finding = {
+        cat(notes_.name, ": ", suspects.begin()->second, " is not finite, and the search failed: ", error.what()),
+        true};
   }
-  if (findings[0].is_fault) throw NanFound(cat("at step ", aids_.step, ", ", findings[0].message));
+  if (finding.is_fault) throw NanFound(cat("at step ", aids_.step, ", ", finding.message));
   aids_.find_nan->add(sighting);
 }
 

@@ -12,10 +12,10 @@ namespace isograd {
 bool diff(const std::filesystem::path& a, const std::filesystem::path& b, std::ostream& out, std::ostream& notices);
 
 // Each is a digest log or a recording.
-bool diff_logs(const std::filesystem::path& a, const std::filesystem::path& b, std::ostream& out,
+bool diff_logs(const std::filesystem::path& first, const std::filesystem::path& second, std::ostream& out,
                std::ostream& notices);
 
-bool diff_calls(const std::filesystem::path& a, const std::filesystem::path& b, std::ostream& out);
+bool diff_calls(const std::filesystem::path& first, const std::filesystem::path& second, std::ostream& out);
 
 // Prints the first few of the lines under a heading, or nothing if there are none.
 void print_some(const std::string& heading, const std::vector<std::string>& lines, std::ostream& out);
