@@ -192,6 +192,7 @@ isograd_library(
     srcs = ["lifetimes.cc"],
     hdrs = ["lifetimes.h"],
     deps = [
+        "//passes:elide_copies",
         "//passes:place_buffers",
         "//passes:plan",
     ],

@@ -12,6 +12,9 @@ namespace isograd::jit {
 struct Depth {
   int64_t stride = 0;
   std::vector<int64_t> table;
+  // Within each run of so many of the table's steps, they are this far apart.
+  int64_t run_steps = 1;
+  int64_t run_stride = 0;
 
   [[nodiscard]] bool is_even() const { return table.empty(); }
   // The two arguments that start a DepthWalk at step k.
@@ -28,6 +31,12 @@ class DepthWalk {
   Address at(int64_t ahead) {
     if (depth_.is_even()) return {cursor_, ahead * depth_.stride};
     return {m_.add(start_, m_.load_word({cursor_, ahead * 8}))};
+  }
+
+  // The same within `count` steps that start at a multiple of `count`, given at(0). A run needs one look at the table.
+  Address at(int64_t ahead, int64_t count, Address first) {
+    return ahead == 0 || (!depth_.is_even() && depth_.run_steps % count == 0) ? first + ahead * depth_.run_stride
+                                                                              : at(ahead);
   }
 
   void advance(int64_t steps) { m_.increment(cursor_, steps * (depth_.is_even() ? depth_.stride : 8)); }

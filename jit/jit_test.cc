@@ -164,6 +164,13 @@ TEST_F(Kernels, CopiesThatTransposeGoBySquares) {
   expect_agreement({"transposition"});
 }
 
+TEST_F(Kernels, LargePaddingFillsOnlyItsBorder) {
+  output(pad(exp(input({3, 20, 9, 31})), {0, 1, 2, 0}, {0, 2, 1, 0}, -7));
+  output(pad(permute(input({2, 70, 11, 13}), {0, 2, 3, 1}), {0, 0, 1, 0}, {0, 1, 0, 3}, 2) + 1);
+  output(pad(input({20000}), {5}, {0}, 1));
+  expect_agreement({"map"});
+}
+
 TEST_F(Kernels, RowsSumInTheContractsOrder) {
   for (const int64_t length : {9, 32, 33, 1024, 1025, 5 * 1024 + 77}) {
     for (const DType type : {kF32, DType::kF64}) {
@@ -226,6 +233,13 @@ TEST_F(Kernels, LargeOperandsAreFetchedAheadAndLargeIntermediatesHaveBlocks) {
   const Value hidden = tanh(matmul(transposed(130, 300), input({300, 270})) + input({130, 270}));
   output(matmul(hidden, transposed(270, 140)));
   expect_agreement({"lookahead", "large blocks"});
+}
+
+TEST_F(Kernels, AResultTakesTheMemoryOfAnIntermediateThatDiesInItsKernel) {
+  const Value weights = exp(matmul(input({90, 40}), input({40, 70})));
+  const Value mixed = matmul(weights, input({70, 40}));
+  output(weights * matmul(mixed, input({40, 70})));
+  expect_agreement({"in place"});
 }
 
 TEST_F(Kernels, AFewElementsOfAFormulaAreGatheredWithBadIndicesToo) {

@@ -14,7 +14,8 @@ struct Lifetimes {
 };
 
 // Moves the large intermediates out of the arena, which is then block 0, and gives each the index of a block of its
-// own. Returns an entry for each kernel.
+// own. Where a kernel can write its result over an intermediate that it reads last, the two share memory. Returns an
+// entry for each kernel.
 std::vector<Lifetimes> separate_large_buffers(Plan& plan, int64_t least_bytes);
 
 }  // namespace isograd::jit

@@ -174,12 +174,24 @@ class ProductRoutine final : public Routine {
     }
 
     void go_to(int64_t strip) {
-      for (int axis = r_.last() - 1; axis >= r_.batch_axes_; --axis) {
-        const int64_t count = t_.strips[axis - r_.batch_axes_];
-        const int64_t rows = axis == t_.tile_axis ? t_.tile_rows : 1;
-        box_.set_range(axis, strip % count * rows, std::min(r_.shape_[axis], (strip % count + 1) * rows));
-        strip /= count;
+      const bool is_next = strip == std::exchange(strip_, strip) + 1;
+      if (is_next && box_.end(r_.last() - 1) < r_.shape_[r_.last() - 1]) {
+        set_index(r_.last() - 1, ++inner_index_);
+        return;
       }
+      inner_index_ = strip % t_.strips.back();
+      for (int axis = r_.last() - 1; axis >= r_.batch_axes_; --axis) {
+        set_index(axis, strip % t_.strips[axis - r_.batch_axes_]);
+        strip /= t_.strips[axis - r_.batch_axes_];
+      }
+    }
+
+    void set_index(int axis, int64_t index) {
+      const auto start = [&](int64_t tile) {
+        return tile * t_.tile_rows - std::max<int64_t>(tile - t_.tall_tiles, 0) * (t_.tile_rows - t_.short_rows);
+      };
+      axis == t_.tile_axis ? box_.set_range(axis, start(index), start(index + 1))
+                           : box_.set_range(axis, index, index + 1);
     }
 
     void fetch_share(const Factor& factor, Pointer piece, int64_t share) {
@@ -226,7 +238,7 @@ class ProductRoutine final : public Routine {
       call_.result = !is_last ? 0 : r_.result_ ? address(*r_.result_) : scratch_ + r_.strip_at_;
       for (size_t i = 0; i < r_.fetched_.size(); ++i) call_.ahead[i] = is_last ? address(r_.fetched_[i]) : 0;
       const int64_t first_row = box_.begin(t_.tile_axis);
-      (box_.end(t_.tile_axis) - first_row == t_.tile_rows ? r_.whole_strip_ : r_.last_strip_)(&call_);
+      (box_.end(t_.tile_axis) - first_row == t_.tile_rows ? r_.tall_strip_ : r_.short_strip_)(&call_);
       if (!is_last || r_.result_) return;
       strip_slot_ = call_.result - (first_row * t_.most_columns + box_.begin(r_.last())) * r_.size_;
       r_.epilogue_(box_);
@@ -237,6 +249,8 @@ class ProductRoutine final : public Routine {
     const Pointer* slots_;
     Pointer scratch_;
     Box box_;
+    int64_t strip_ = -2;  // Where the box is.
+    int64_t inner_index_ = 0;
     int64_t first_strip_ = 0;
     int64_t end_strip_ = 0;
     Pointer strip_slot_ = 0;
@@ -262,6 +276,8 @@ class ProductRoutine final : public Routine {
       compiler.note(Feature::kDepthTable);
       factor.table_memory = std::make_unique<MemoryReservation>(depth_ * 8, "the addresses of a product's terms");
       factor.source.table = positions(depth);
+      factor.source.run_steps = depth.shape.back();
+      factor.source.run_stride = depth.strides.back();
     } else if (depth.rank() == 1) {
       factor.source.stride = depth.strides[0];
     }
@@ -347,9 +363,9 @@ class ProductRoutine final : public Routine {
                        .quiets_result = result_.has_value(),
                        .level_gap = chunks_ > 1 ? level_bytes() : 0,
                        .lookaheads = std::move(lookaheads)};
-    whole_strip_ = emit_strip(compiler, format, rows_.as_read(), columns_.as_read());
-    format.rows = static_cast<int>(shape_[axis] % tiling_.tile_rows);
-    if (format.rows > 0) last_strip_ = emit_strip(compiler, format, rows_.as_read(), columns_.as_read());
+    tall_strip_ = emit_strip(compiler, format, rows_.as_read(), columns_.as_read());
+    format.rows = tiling_.short_rows;
+    if (format.rows > 0) short_strip_ = emit_strip(compiler, format, rows_.as_read(), columns_.as_read());
   }
 
   Dims shape_;
@@ -363,8 +379,8 @@ class ProductRoutine final : public Routine {
   std::optional<Access> result_;  // Where the tiles store, if the body does no more than that.
   std::vector<Access> fetched_;   // Those of the body's that have a lookahead.
   Nest epilogue_;
-  Function whole_strip_ = nullptr;
-  Function last_strip_ = nullptr;
+  Function tall_strip_ = nullptr;
+  Function short_strip_ = nullptr;
   // Scratch holds the packed columns, then these.
   int64_t packed_rows_at_ = 0;
   int64_t strip_at_ = 0;

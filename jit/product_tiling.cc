@@ -53,7 +53,9 @@ double cycles_for_a_row(const Kernel& kernel, const Compiler& compiler, const Pr
     return rows == 0 ? 0 : std::max({rows * vectors, rows + vectors + 2, kChainsToFill});
   };
   const int64_t rows = kernel.shape[tiling.tile_axis];
-  const int64_t slots = rows / tiling.tile_rows * of_tile(tiling.tile_rows) + of_tile(rows % tiling.tile_rows);
+  const int64_t short_tiles = round_up(rows, tiling.tile_rows) - rows;
+  const int64_t slots = (ceil_div(rows, tiling.tile_rows) - short_tiles) * of_tile(tiling.tile_rows) +
+                        short_tiles * of_tile(tiling.tile_rows - 1);
   return static_cast<double>(slots) /
          static_cast<double>(2 * rows * std::min<int64_t>(tiling.tile_columns, kernel.shape.back()));
 }
@@ -181,6 +183,13 @@ ProductTiling choose_tiling(const Kernel& kernel, Compiler& compiler) {
   tiling.strips[tiling.tile_axis - kernel.axis] = ceil_div(kernel.shape[tiling.tile_axis], tiling.tile_rows);
   choose_blocks(kernel, compiler, tiling);
   choose_packing(kernel, tiling);
+  // A low tile waits for its own results, so several each give up a row. Packed tiles must be equal but for the last.
+  const int64_t rows = kernel.shape[tiling.tile_axis];
+  const int64_t tiles = ceil_div(rows, tiling.tile_rows);
+  const int64_t missing = tiles * tiling.tile_rows - rows;
+  const int64_t short_tiles = tiling.packs_rows ? std::min<int64_t>(missing, 1) : missing;
+  tiling.tall_tiles = tiles - short_tiles;
+  tiling.short_rows = missing == 0 ? 0 : static_cast<int>(tiling.tile_rows - missing / short_tiles);
   return tiling;
 }
 

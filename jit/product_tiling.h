@@ -16,6 +16,9 @@ struct ProductTiling {
   int tile_axis = 0;  // The row axis that a tile's rows lie along.
   int tile_rows = 0;
   int tile_columns = 0;
+  // So many tiles along tile_axis have tile_rows, and the rest short_rows, which is 0 if there is no rest.
+  int64_t tall_tiles = 0;
+  int short_rows = 0;
   // The row axes, counting tiles along tile_axis. A strip is one index of them.
   Dims strips;
   // A task has one index of the batch axes, a block of strips, a block of columns and a group of chunks.

@@ -43,9 +43,13 @@ class StripEmitter {
     DepthWalk columns(m_, panel_depth_, panel_, argument(m_, &StripArguments::panel_table));
     const Word steps = argument(m_, &StripArguments::steps);
     const Word step = m_.word(0);
-    for (const int count : {kUnrolledSteps, 1}) {
+    // Only a large product, which is one that looks ahead, repays longer code.
+    for (const int count : {format_.lookaheads.empty() ? kUnrolledSteps : 2 * kUnrolledSteps, 1}) {
       m_.repeat(step, m_.add(steps, 1 - count), count, [&] {
-        for (int ahead = 0; ahead < count; ++ahead) multiply(rows.at(ahead), columns.at(ahead));
+        const Address row = rows.at(0);
+        const Address column = columns.at(0);
+        for (int ahead = 0; ahead < count; ++ahead)
+          multiply(rows.at(ahead, count, row), columns.at(ahead, count, column));
         rows.advance(count);
         columns.advance(count);
       });

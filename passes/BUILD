@@ -23,6 +23,7 @@ isograd_library(
     name = "elide_copies",
     srcs = ["elide_copies.cc"],
     hdrs = ["elide_copies.h"],
+    visibility = ["//jit:__pkg__"],
     deps = [":plan"],
 )
 

@@ -14,6 +14,7 @@ namespace {
 constexpr int64_t kSmallMatrix = 4096;
 constexpr int64_t kManyMatrices = 16;
 constexpr int64_t kFarStride = 16;
+constexpr int64_t kRowsToPack = 24;
 
 // The innermost axis that is longer than 1, or -1.
 int64_t inner_axis(const Dims& order, const Dims& shape) {
@@ -92,7 +93,7 @@ double product_cost(const Layout& along, const Layout& across, const Dims& order
   int64_t rows = 1;
   for (const int64_t axis : order) rows *= along.strides[axis] == 0 ? along.shape[axis] : 1;
   const double waste = real(round_up(columns, lanes)) / real(columns) * (columns <= lanes || rows < 4 ? 1.3 : 1.0);
-  const double packing = stride == 1 && !is_scattered(along, rank_of(order)) ? 0 : 0.5;
+  const double packing = stride == 1 && (rows < kRowsToPack || !is_scattered(along, rank_of(order))) ? 0 : 0.5;
   return std::max(waste / real(2 * lanes), latency_cost(rows, columns, lanes)) +
          packing / real(std::min<int64_t>(rows, 256)) +
          (is_slow_across ? 0.75 : 0) / real(std::min<int64_t>(columns, 256));

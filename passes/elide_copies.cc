@@ -19,27 +19,6 @@ bool is_plain_copy(const Plan& plan, const Kernel& kernel) {
          (kernel.shape[0] == 1 || (from.strides[0] == 1 && to.strides[0] == 1));
 }
 
-// Whether a map kernel could have `written` lie `shift` elements into `read`: each load then takes the very element
-// that is stored with it, or stays clear of the store.
-bool can_overwrite(const Kernel& kernel, BufferId read, BufferId written, int64_t shift) {
-  if (kernel.kind != KernelKind::kMap) return false;
-  const auto accesses_to = [&](BufferId buffer) {
-    std::vector<const Access*> found;
-    for (const Access& access : kernel.accesses) {
-      if (access.slot != Access::kNoSlot && kernel.buffers[access.slot] == buffer) found.push_back(&access);
-    }
-    return found;
-  };
-  const std::vector<const Access*> stores = accesses_to(written);
-  if (stores.size() != 1 || stores[0]->indexed_size != 0) return false;
-  const Layout stored{kernel.shape, stores[0]->strides, stores[0]->offset + shift};
-  return std::ranges::all_of(accesses_to(read), [&](const Access* load) {
-    const Layout loaded{kernel.shape, load->strides, load->offset};
-    const bool is_clear = loaded.span().second <= stored.span().first || stored.span().second <= loaded.span().first;
-    return load->indexed_size == 0 && (loaded == stored || is_clear);
-  });
-}
-
 class Elider {
  public:
   explicit Elider(Plan& plan) : plan_(plan), users_(plan.buffers.size()), moves_(plan.buffers.size()) {
@@ -93,7 +72,7 @@ class Elider {
     if (readers.back() == copy) return true;
     if (writers.size() < 2 || readers.back() != writers[1] || readers[readers.size() - 2] != copy) return false;
     Kernel& next = plan_.kernels[writers[1]];
-    if (!can_overwrite(next, source, destination, 0)) return false;
+    if (next.kind != KernelKind::kMap || !can_overwrite(next, source, destination, 0)) return false;
     next.in_place = true;
     return true;
   }
@@ -106,7 +85,9 @@ class Elider {
     if (users.size() == 1) return true;
     const int previous = users[users.size() - 2];
     if (previous < maker) return true;
-    if (previous > maker || !can_overwrite(plan_.kernels[maker], input, source, shift)) return false;
+    if (previous > maker || plan_.kernels[maker].kind != KernelKind::kMap ||
+        !can_overwrite(plan_.kernels[maker], input, source, shift))
+      return false;
     plan_.kernels[maker].in_place = true;
     return true;
   }
@@ -145,6 +126,27 @@ class Elider {
 };
 
 }  // namespace
+
+bool can_overwrite(const Kernel& kernel, BufferId read, BufferId written, int64_t shift) {
+  if (kernel.kind != KernelKind::kMap && kernel.kind != KernelKind::kProduct) return false;
+  const auto is_read = [&](const Access& factor) { return kernel.buffers[factor.slot] == read; };
+  if (kernel.kind == KernelKind::kProduct && std::ranges::any_of(kernel.factors, is_read)) return false;
+  const auto accesses_to = [&](BufferId buffer) {
+    std::vector<const Access*> found;
+    for (const Access& access : kernel.accesses) {
+      if (access.slot != Access::kNoSlot && kernel.buffers[access.slot] == buffer) found.push_back(&access);
+    }
+    return found;
+  };
+  const std::vector<const Access*> stores = accesses_to(written);
+  if (stores.size() != 1 || stores[0]->indexed_size != 0) return false;
+  const Layout stored{kernel.shape, stores[0]->strides, stores[0]->offset + shift};
+  return std::ranges::all_of(accesses_to(read), [&](const Access* load) {
+    const Layout loaded{kernel.shape, load->strides, load->offset};
+    const bool is_clear = loaded.span().second <= stored.span().first || stored.span().second <= loaded.span().first;
+    return load->indexed_size == 0 && (loaded == stored || is_clear);
+  });
+}
 
 void elide_copies(Plan& plan) { Elider(plan).run(); }
 

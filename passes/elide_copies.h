@@ -9,4 +9,8 @@ namespace isograd {
 // The kernels must be in their final order.
 void elide_copies(Plan& plan);
 
+// Whether a kernel could have `written` lie `shift` elements into `read`: each load then takes the very element that is
+// stored with it, or stays clear of the store.
+bool can_overwrite(const Kernel& kernel, BufferId read, BufferId written, int64_t shift);
+
 }  // namespace isograd

@@ -11,6 +11,31 @@ namespace {
 constexpr BufferId kNoBuffer = -1;
 constexpr StageId kNoStage = -1;
 
+// Where a large constant is mostly overwritten, as in padding, the rest of it. Otherwise nothing.
+std::vector<Layout> gaps_to_fill(const Graph& graph, const Node& node) {
+  constexpr int64_t kLeastCount = 16 << 10;
+  constexpr int64_t kShortestRun = 64;
+  if (node.op != Op::kUpdate || graph[node.operands[0]].op != Op::kConstant || node.count() < kLeastCount) return {};
+  const Layout window = permuted(node.window, order_by_stride(node.window)).collapsed();
+  if (window.count() < node.count() / 2 || window.strides.back() != 1 || window.shape.back() < kShortestRun ||
+      *std::ranges::min_element(window.strides) < 0) {
+    return {};
+  }
+  const int64_t end = window.span().second;
+  std::vector<Layout> gaps = {{{window.offset}, {1}, 0}, {{node.count() - end}, {1}, end}};
+  int64_t extent = window.shape.back();
+  for (int axis = window.rank() - 2; axis >= 0; --axis) {
+    Layout gap{Dims(window.shape.begin(), window.shape.begin() + axis),
+               Dims(window.strides.begin(), window.strides.begin() + axis + 1), window.offset + extent};
+    gap.shape.insert(gap.shape.end(), {window.shape[axis] - 1, window.strides[axis] - extent});
+    gap.strides.push_back(1);
+    gaps.push_back(std::move(gap));
+    extent += (window.shape[axis] - 1) * window.strides[axis];
+  }
+  std::erase_if(gaps, [](const Layout& gap) { return gap.count() == 0; });
+  return gaps;
+}
+
 class StageMaker {
  public:
   explicit StageMaker(const Graph& graph) : graph_(graph), writer_(graph.size(), kNoStage) {
@@ -86,6 +111,14 @@ class StageMaker {
         place.offset += place.shape[node.axis] * place.strides[node.axis];
       }
       writer_[id] = add_stage(std::move(join));
+    } else if (const std::vector<Layout> gaps = gaps_to_fill(graph_, node); !gaps.empty()) {
+      Stage join{.role = Stage::Role::kJoin, .node = id, .shape = {0}, .buffer = buffer};
+      for (const Layout& gap : gaps) {
+        const Read fill{node.operands[0], {gap.shape, Dims(gap.shape.size())}};
+        join.edges.push_back({.producer = add_put(Stage::Role::kPut, id, node.operands[0], buffer, gap, &fill)});
+      }
+      join.edges.push_back({.producer = add_put(Stage::Role::kPut, id, node.operands[1], buffer, node.window)});
+      writer_[id] = add_stage(std::move(join));
     } else if (node.op == Op::kUpdate || node.op == Op::kScatter) {
       const StageId base = add_put(Stage::Role::kPut, id, node.operands[0], buffer, place);
       // Left unfused, this is a plain copy, which is usually elided.
@@ -123,8 +156,9 @@ class StageMaker {
     return add_stage(std::move(stage));
   }
 
-  StageId add_put(Stage::Role role, NodeId owner, NodeId value, BufferId buffer, const Layout& place) {
-    Read read = read_of(value, role == Stage::Role::kWrite);
+  StageId add_put(Stage::Role role, NodeId owner, NodeId value, BufferId buffer, const Layout& place,
+                  const Read* part = nullptr) {
+    Read read = part != nullptr ? *part : read_of(value, role == Stage::Role::kWrite);
     // Go in the destination's order, or in the source's where that is just as contiguous and lets the two fuse.
     Dims order = order_by_stride(place);
     const Dims source_order = order_by_stride(read.window);
