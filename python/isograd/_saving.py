@@ -202,7 +202,9 @@ def _put_channels_last(saved: _Saved, images: set[fx.Node]) -> None:
         ):
             moved = saved.in_forward(node)(aten.clone.default, node, memory_format=torch.channels_last)
             kept = saved.add(moved, beside=node)
-            saved.replace(node, saved.in_backward(node)(aten.clone.default, kept, memory_format=torch.contiguous_format))
+            saved.replace(
+                node, saved.in_backward(node)(aten.clone.default, kept, memory_format=torch.contiguous_format)
+            )
 
 
 def _is_computed_here(node: fx.Node) -> bool:

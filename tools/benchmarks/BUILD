@@ -27,6 +27,7 @@ isograd_binary(
     deps = [
         "//ir:builder",
         "//ir:error",
+        "//ir:limits",
         "//ir/math:scalar",
         "//ir/tensor",
         "//jit",

@@ -1,13 +1,15 @@
-// Matrix products on one thread, as a share of the FMA peak that the same run measures.
+// Matrix products on one thread, as a share of the FMA peak that the same run measures, and what more threads gain.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <memory>
 #include <vector>
 
 #include "ir/builder.h"
 #include "ir/error.h"
+#include "ir/limits.h"
 #include "ir/math/scalar.h"
 #include "ir/tensor/tensor.h"
 #include "jit/jit.h"
@@ -71,8 +73,31 @@ void measure(benchmark::State& state, jit::Isa isa, const Dims& sizes, bool tran
   state.counters["percent_of_peak"] = 100 * median(peak) / median(ours);
 }
 
+void measure_threads(benchmark::State& state, jit::Isa isa, const Dims& sizes) {
+  const Graph graph = product(sizes, false, false);
+  const std::array options = {jit::Options{.isa = isa}, jit::Options{.isa = isa, .threads = available_cores()}};
+  const std::array executables = {jit::compile(graph, options[0]), jit::compile(graph, options[1])};
+  const std::array tensors = {filled(graph.inputs[0].shape), filled(graph.inputs[1].shape),
+                              filled({sizes[0], sizes[2]})};
+  const auto run = [&](const Executable& executable) {
+    return seconds_of([&] {
+      executable.run(std::array{tensors[0].address(0), tensors[1].address(0)}, std::array{tensors[2].address(0)});
+    });
+  };
+  std::vector<double> gains;
+  while (state.KeepRunning()) {
+    const double alone = run(*executables[0]);
+    gains.push_back(alone / run(*executables[1]));
+    state.SetIterationTime(alone);
+  }
+  state.counters["gain"] = median(gains);
+  state.counters["peak_gain"] =
+      jit::peak_operations_per_second(options[1]) / jit::peak_operations_per_second(options[0]);
+}
+
 void register_products() {
-  const std::vector<Dims> shapes = {{1024, 256, 1024}, {256, 1024, 1024}, {1000, 3000, 700}, {32, 64, 64}};
+  const std::vector<Dims> shapes = {
+      {1024, 256, 1024}, {256, 1024, 1024}, {1000, 3000, 700}, {2048, 2048, 2048}, {32, 64, 64}};
   for (const jit::Isa isa : jit::available_isas()) {
     for (const Dims& sizes : shapes) {
       for (const std::string_view form : {"NN", "NT", "TN", "TT"}) {
@@ -81,6 +106,10 @@ void register_products() {
             ->UseManualTime()
             ->Unit(benchmark::kMicrosecond);
       }
+      const std::string name = cat(jit::name_of(isa), "/", sizes[0], "x", sizes[1], "x", sizes[2], "/threads");
+      benchmark::RegisterBenchmark(name.c_str(), measure_threads, isa, sizes)
+          ->UseManualTime()
+          ->Unit(benchmark::kMicrosecond);
     }
   }
 }
