@@ -34,6 +34,7 @@ cc_toolchain_config(
     cxx_builtin_include_directories = ["/"],  # A few headers are in the user's cache.
     host_system_name = "local",
     link_libs = [
+        "-Wl,--as-needed",
         "-lstdc++",
         "-lm",
     ],
