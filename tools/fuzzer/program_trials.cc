@@ -69,7 +69,8 @@ Bytes value_of(const ResultSpec& result, const Outcome& outcome) {
 // Whether a write reaches another tensor depends on strides too.
 bool may_depend_on_strides(const CapturedNode& node) {
   const Symbol* passed = node.args.size() > 1 ? std::get_if<Symbol>(&node.args[1].value) : nullptr;
-  const std::string& target = node.target.starts_with("higher_order.") && passed != nullptr ? passed->name : node.target;
+  const std::string& target =
+      node.target.starts_with("higher_order.") && passed != nullptr ? passed->name : node.target;
   const auto mentions = [&](const char* part) { return target.find(part) != std::string::npos; };
   return std::ranges::any_of(std::array{"as_strided", "sym_stride", "storage", "is_contiguous", "_.", "operator.i",
                                         "operator.setitem", "resize"},
