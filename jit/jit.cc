@@ -53,6 +53,8 @@ std::vector<Buffer> rebase_slots(const Plan& plan, Kernel& kernel) {
   return slots;
 }
 
+bool has_own_block(const Buffer& buffer) { return buffer.home == Buffer::Home::kArena && buffer.index > 0; }
+
 std::string title_of(const Kernel& kernel) {
   return cat(name_of(kernel.kind), " ", to_string(kernel.shape),
              kernel.kind == KernelKind::kProduct ? " over " + to_string(kernel.depth) : "");
@@ -73,8 +75,7 @@ class JitExecutable final : public FrugalExecutable {
     std::vector<Lifetimes> lifetimes =
         separate_large_buffers(plan, options.poison ? kGuardedBlockBytes : kLargeBlockBytes);
     arena_bytes_ = plan.arena_bytes;
-    for (const Buffer& buffer : plan.buffers)
-      block_count_ += buffer.home == Buffer::Home::kArena && buffer.index > 0 ? 1 : 0;
+    block_count_ = std::ranges::count_if(plan.buffers, has_own_block);
     if (block_count_ > 0) compiler.note(Feature::kLargeBlocks);
     std::unordered_map<std::string, size_t> first_with_key(plan.kernels.size());
     calls_.reserve(plan.kernels.size());

@@ -151,7 +151,10 @@ std::optional<DerivedForm> derived_form(std::string_view target) {
   }
   if (name.starts_with(kForeach))
     return DerivedForm{.base = foreach_base(name.substr(kForeach.size())), .call = for_each};
-  if (name.ends_with(kCopy)) return DerivedForm{.base = cat(stem(kCopy.size()), dotted_overload), .call = copy_of_view};
+  // An operator that works in place returns an alias too, but has no such form.
+  if (name.ends_with(kCopy) && !name.ends_with("__copy")) {
+    return DerivedForm{.base = cat(stem(kCopy.size()), dotted_overload), .call = copy_of_view};
+  }
   if (is_among(name, kReshaping)) return DerivedForm{.base = stem(1), .call = reshape_in_place};
   return std::nullopt;
 }

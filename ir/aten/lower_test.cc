@@ -159,6 +159,7 @@ TEST(Lower, GradientsAccumulateInPlaceOrInACopy) {
 TEST(Lower, ErrorsGiveThePlaceAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"r = aten.linalg_svd.default(x)", "unsupported operator aten.linalg_svd.default"},
+      {"r = aten.normal__copy.default(x)", "unsupported operator aten.normal__copy.default"},
       {"r = aten.t_.default(x)", "unsupported: changing the shape"},
       {"r = aten.rand_like.generator(x, generator = y)", "unsupported: a generator"},
       {"r = x.to(torch.complex64)", "unsupported element type torch.complex64"},

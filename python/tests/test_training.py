@@ -237,3 +237,11 @@ def test_default_dtype():
         assert_like_eager(lambda compile: compile(lambda n: n / 3 + torch.full([4], 0.1))(torch.arange(4)))
     finally:
         torch.set_default_dtype(torch.float32)
+
+
+def test_a_layer_norm_of_one_element_has_exact_zero_gradients():
+    """Eager PyTorch's are rounding errors of up to 1e-3."""
+    x, weight = (torch.linspace(-9, 9, 50)[:, None].requires_grad_(), torch.tensor([8.3], requires_grad=True))
+    result = compiled(lambda x, weight: torch.nn.functional.layer_norm(x, (1,), weight))(x, weight)
+    for gradient in torch.autograd.grad(result, (x, weight), torch.randn(50, 1)):
+        assert not gradient.any()

@@ -73,7 +73,7 @@ bool may_depend_on_strides(const CapturedNode& node) {
       node.target.starts_with("higher_order.") && passed != nullptr ? passed->name : node.target;
   const auto mentions = [&](const char* part) { return target.find(part) != std::string::npos; };
   return std::ranges::any_of(std::array{"as_strided", "sym_stride", "storage", "is_contiguous", "_.", "operator.i",
-                                        "operator.setitem", "resize"},
+                                        "operator.setitem", "resize", ".out"},
                              mentions);
 }
 
