@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, fx
+from torch._functorch._aot_autograd.descriptors import SavedForBackwardsAOTOutput
 from torch._prims_common import make_contiguous_strides_for
 from torch.multiprocessing.reductions import StorageWeakRef
 
@@ -96,7 +97,9 @@ class _Saved:
     def finish(self) -> bool:
         if self._has_changed:
             self._output.args = (tuple(self._returned),)
-            self._output.meta.pop("desc", None)
+            results = self._output.meta["desc"][: self._result_count]
+            saved = map(SavedForBackwardsAOTOutput, range(len(self._returned) - self._result_count))
+            self._output.meta["desc"] = [*results, *saved]
         return self._has_changed
 
 

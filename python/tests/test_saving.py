@@ -50,6 +50,13 @@ def test_cross_entropy_saves_its_logits_and_no_other_large_tensor(captured, dyna
     assert_same_bits(results, one_by_one(loss, inputs))
 
 
+def test_the_digest_log_leaves_out_what_is_saved(tmp_path):
+    loss = compiled(lambda logits, labels: F.cross_entropy(logits.tanh(), labels))
+    with isograd.log_digests(tmp_path / "run.log"):
+        loss(leaf(70, 1001), torch.arange(70))
+    assert (tmp_path / "run.log").read_text().count("f32[70, 1001]") == 1
+
+
 def test_logits_that_the_forward_overwrites_are_not_saved():
     def loss(weight, logits, labels):
         value = (logits.log_softmax(1) * weight)[:, labels].sum()
