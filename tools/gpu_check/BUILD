@@ -30,4 +30,6 @@ sh_test(
     size = "medium",
     srcs = ["folder_test.sh"],
     data = [":gpu_check"],
+    # Instrumented binaries exceed the bound on the folder's size.
+    tags = ["no_sanitizer"],
 )
