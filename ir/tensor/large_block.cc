@@ -17,7 +17,8 @@ namespace {
 constexpr int64_t kLargestPage = int64_t{64} << 10;
 constexpr int64_t kHugePage = int64_t{2} << 20;
 // The system places other mappings from the top down, so this far below them the heap can grow in one piece.
-constexpr int64_t kRoomToGrow = int64_t{1} << 40;
+// More would not fit an address space of 39 bits.
+constexpr int64_t kRoomToGrow = int64_t{1} << 38;
 
 // NOLINTNEXTLINE(performance-no-int-to-ptr): ranges are kept as integers.
 std::byte* pointer_to(int64_t address) { return reinterpret_cast<std::byte*>(address); }
