@@ -12,6 +12,10 @@
 #include "ir/error.h"
 #include "tools/command/case.h"
 
+// NVRTC publishes its locks with atomics, which ThreadSanitizer cannot see in a library that was built without it.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __tsan_default_suppressions() { return "race:libnvrtc.so"; }
+
 namespace isograd::cuda {
 namespace {
 
