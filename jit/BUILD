@@ -147,6 +147,7 @@ isograd_library(
     deps = [
         ":compiler",
         ":nest",
+        ":thread_pool",
         "//passes:plan",
     ],
 )
@@ -230,8 +231,10 @@ isograd_library(
     visibility = [
         "//python/native:__pkg__",
         "//runtime/debug:__pkg__",
+        "//tools/benchmarks:__pkg__",
     ],
     deps = [
+        "//ir:layout",
         "//ir:limits",
         "//ir/math:float_environment",
     ],

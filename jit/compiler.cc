@@ -17,16 +17,19 @@ constexpr double kLeastTaskCycles = 6000;
 constexpr int64_t kMostTasksPerThread = 32;
 constexpr size_t kLongestLabel = 200;
 
-constexpr auto kFeatureNames = std::to_array<std::string_view>({"threads",       "unrolled",      "tail",
-                                                                "strided load",  "strided store", "blocked",
-                                                                "transposition", "in place",      "rare branch",
-                                                                "row cache",     "long row",      "rows and columns",
-                                                                "column groups", "column blocks", "column batches",
-                                                                "uniform index", "lane index",    "epilogue",
-                                                                "chunk tree",    "depth groups",  "lanewise",
-                                                                "lookahead",     "depth table",   "unpacked columns",
-                                                                "packed rows",   "pack by copy",  "pack by transposing",
-                                                                "pack by lanes", "large blocks",  "shared code"});
+constexpr auto kFeatureNames =
+    std::to_array<std::string_view>({"threads",          "unrolled",      "tail",
+                                     "strided load",     "strided store", "blocked",
+                                     "transposition",    "in place",      "rare branch",
+                                     "row cache",        "long row",      "rows and columns",
+                                     "column groups",    "column blocks", "column batches",
+                                     "uniform index",    "lane index",    "epilogue",
+                                     "chunk tree",       "depth groups",  "lanewise",
+                                     "lookahead",        "window fronts", "depth table",
+                                     "unpacked columns", "kept columns",  "copied rows",
+                                     "packed rows",      "pack by copy",  "pack by transposing",
+                                     "pack by lanes",    "large blocks",  "over a dying buffer",
+                                     "shared code"});
 static_assert(kFeatureNames.size() == static_cast<size_t>(Feature::kSharedCode) + 1);
 
 }  // namespace

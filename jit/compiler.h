@@ -39,13 +39,17 @@ enum class Feature : uint8_t {
   kDepthGroups,
   kLanewise,
   kLookahead,
+  kWindowFronts,
   kDepthTable,
   kUnpackedColumns,
+  kKeptColumns,
+  kCopiedRows,
   kPackedRows,
   kPackByCopy,
   kPackByTransposing,
   kPackByLanes,
   kLargeBlocks,
+  kOverDying,
   kSharedCode,
 };
 

@@ -72,8 +72,9 @@ class JitExecutable final : public FrugalExecutable {
       : options_(options), checks_(std::move(plan.checks)), intermediate_bytes_(plan.arena_bytes) {
     const FloatEnvironment environment;
     Compiler compiler(options.isa, options.threads, code_, listing);
-    std::vector<Lifetimes> lifetimes =
-        separate_large_buffers(plan, options.poison ? kGuardedBlockBytes : kLargeBlockBytes);
+    const int64_t least_block = options.poison ? kGuardedBlockBytes : kLargeBlockBytes;
+    if (write_over_dying_buffers(plan, least_block)) compiler.note(Feature::kOverDying);
+    std::vector<Lifetimes> lifetimes = separate_large_buffers(plan, least_block);
     arena_bytes_ = plan.arena_bytes;
     block_count_ = std::ranges::count_if(plan.buffers, has_own_block);
     if (block_count_ > 0) compiler.note(Feature::kLargeBlocks);
@@ -93,6 +94,7 @@ class JitExecutable final : public FrugalExecutable {
       if (!is_new) compiler.note(Feature::kSharedCode);
       if (!is_new && listing != nullptr) *listing += cat("; the code of kernel ", first->second, "\n");
       const Routine* routine = is_new ? add(make_routine(std::move(kernel), compiler)) : calls_[first->second].routine;
+      if (options.times != nullptr) options.times->back().tasks = routine->task_count();
       calls_.push_back({routine, std::move(slots), std::move(lifetimes[calls_.size()])});
     }
     for (size_t i = 0; features != nullptr && i < feature_names().size(); ++i) {
@@ -240,11 +242,19 @@ std::unique_ptr<Executable> compile(const Graph& graph, const Options& options, 
           name_of(options.isa));
   require(options.threads >= 1 && options.threads <= kMaxThreads, "the number of threads must be from 1 to ",
           kMaxThreads, ", not ", options.threads);
-  return std::make_unique<JitExecutable>(make_plan(graph, target(options)), options, nullptr, features);
+  Shortcuts shortcuts;
+  Target noting = target(options);
+  noting.taken = &shortcuts;
+  Plan plan = make_plan(graph, noting);
+  for (size_t i = 0; features != nullptr && i < shortcuts.size(); ++i) {
+    if (shortcuts[i]) features->emplace_back(kShortcutNames[i]);
+  }
+  return std::make_unique<JitExecutable>(std::move(plan), options, nullptr, features);
 }
 
 std::vector<std::string> all_features() {
   std::vector<std::string> names(feature_names().begin(), feature_names().end());
+  names.insert(names.end(), kShortcutNames.begin(), kShortcutNames.end());
   for (int kind = 0; kind < kKernelKindCount; ++kind) names.emplace_back(name_of(static_cast<KernelKind>(kind)));
   return names;
 }

@@ -19,6 +19,7 @@ struct KernelTime {
   std::string sources;
   Cost cost;
   bool is_f64 = false;
+  int64_t tasks = 1;  // The pieces that threads can share.
   double seconds = std::numeric_limits<double>::infinity();
 };
 

@@ -168,7 +168,7 @@ TEST_F(Kernels, LargePaddingFillsOnlyItsBorder) {
   output(pad(exp(input({3, 20, 9, 31})), {0, 1, 2, 0}, {0, 2, 1, 0}, -7));
   output(pad(permute(input({2, 70, 11, 13}), {0, 2, 3, 1}), {0, 0, 1, 0}, {0, 1, 0, 3}, 2) + 1);
   output(pad(input({20000}), {5}, {0}, 1));
-  expect_agreement({"map"});
+  expect_agreement({"border only"});
 }
 
 TEST_F(Kernels, RowsSumInTheContractsOrder) {
@@ -217,6 +217,21 @@ TEST_F(Kernels, OnlyThreadsThatHaveATaskGetScratch) {
   }
 }
 
+TEST_F(Kernels, LargeKernelsSplitIntoManyTasks) {
+  output(exp(input({3000, 1001})));
+  output(reduce(Op::kAdd, input({3000, 1001}), {1}));
+  output(reduce(Op::kAdd, input({4096, 1001}), {0}));
+  for (const auto& [m, k, n] : {std::tuple{1024, 256, 1024}, {256, 1024, 1024}, {64, 50000, 64}, {5000, 300, 20}}) {
+    output(matmul(input({m, k}), input({k, n})));
+  }
+  for (const int threads : {2, 64}) {
+    std::vector<KernelTime> kernels;
+    assembly(builder_.graph(), {.threads = threads, .times = &kernels});
+    ASSERT_EQ(kernels.size(), 7);
+    for (const KernelTime& kernel : kernels) EXPECT_GE(kernel.tasks, 64) << kernel.title << " on " << threads;
+  }
+}
+
 TEST_F(Kernels, ProductsAgreeInEveryTransposition) {
   for (const auto& [m, k, n] : {std::tuple{67, 3 * 256 + 5, 83}, {1, 300, 70}, {13, 9, 1}, {5, 7 * 256, 17}}) {
     output(matmul(input({m, k}), input({k, n})));
@@ -239,13 +254,13 @@ TEST_F(Kernels, AResultTakesTheMemoryOfAnIntermediateThatDiesInItsKernel) {
   const Value weights = exp(matmul(input({90, 40}), input({40, 70})));
   const Value mixed = matmul(weights, input({70, 40}));
   output(weights * matmul(mixed, input({40, 70})));
-  expect_agreement({"in place"});
+  expect_agreement({"in place", "over a dying buffer"});
 }
 
 TEST_F(Kernels, AFewElementsOfAFormulaAreGatheredWithBadIndicesToo) {
   const Value x = input({60, 40});
   output(gather(x - reduce(Op::kMax, x, {1}, true) + 1, input({60, 3}, kI64), 1));
-  expect_agreement({"row"});
+  expect_agreement({"gather early"});
 }
 
 TEST_F(Kernels, ConvolutionsAreProductsOfWindows) {
@@ -256,6 +271,35 @@ TEST_F(Kernels, ConvolutionsAreProductsOfWindows) {
   const Value weights = reshape(permute(input({11, 30, 3, 3}), {0, 2, 3, 1}), {11, 1, 1, 3, 3, 30});
   output(dot(windows, weights, 3));
   expect_agreement({"depth table", "pack by transposing"});
+}
+
+TEST_F(Kernels, AConvolutionToFewChannelsSplitsItsImageIntoPlanes) {
+  const Value image = input({2, 8, 50, 20});
+  const Value windows = view(image, {{2, 6, 48, 1, 3, 3, 20}, {8000, 1000, 20, 0, 1000, 20, 1}});
+  output(dot(windows, input({3, 3, 3, 20}), 3));
+  expect_agreement({"planes"});
+}
+
+TEST_F(Kernels, APaddedImageIsTransposedAsItIsPaddedAndFetchedAhead) {
+  const Value image = pad(input({1, 32, 34, 34}), {0, 0, 1, 1}, {0, 0, 1, 1}, 3);
+  const Value windows = view(image, {{34, 34, 1, 3, 3, 32}, {36, 1, 0, 36, 1, 36 * 36}});
+  output(dot(windows, input({128, 3, 3, 32}), 3));
+  expect_agreement({"transposing pad", "window fronts"});
+}
+
+TEST_F(Kernels, RowsThatShareCacheSetsAreCopied) {
+  for (const DType type : {kF32, DType::kF64}) {
+    for (const int64_t depth : {256, 263, 512}) {
+      output(matmul(slice(input({17, 512}, type), 1, 0, depth), input({depth, 520}, type)));
+    }
+  }
+  expect_agreement({"copied rows"});
+}
+
+TEST_F(Kernels, NarrowColumnsAreKeptForTheWholeDepth) {
+  output(matmul(input({301, 3 * 256 + 9}), input({3 * 256 + 9, 40})));
+  output(tanh(matmul(input({200, 600}), transposed(600, 33))));
+  expect_agreement({"kept columns"});
 }
 
 TEST_F(Kernels, AFactorThatIsStridedBothWaysIsPackedByLanes) {

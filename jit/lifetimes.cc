@@ -37,20 +37,16 @@ std::optional<BufferId> heir_of(const Plan& plan, const Spans& spans, size_t ind
     const auto span = spans.find(id);
     const bool is_born =
         span != spans.end() && span->second.first == index && plan.buffers[id].home != Buffer::Home::kInput;
-    const auto type_in = [&](BufferId buffer) {
-      const auto access = std::ranges::find_if(kernel.accesses, [&](const Access& each) {
-        return each.slot != Access::kNoSlot && kernel.buffers[each.slot] == buffer;
-      });
-      return access == kernel.accesses.end() ? 0 : byte_size(access->dtype);
-    };
-    if (is_born && plan.buffers[id].bytes == plan.buffers[dying].bytes && type_in(id) == type_in(dying) &&
-        can_overwrite(kernel, dying, id, 0))
+    if (is_born && plan.buffers[id].bytes == plan.buffers[dying].bytes && can_overwrite(kernel, dying, id, 0))
       return id;
   }
   return std::nullopt;
 }
 
-void write_over_dying_buffers(Plan& plan, const Spans& spans) {
+}  // namespace
+
+bool write_over_dying_buffers(Plan& plan, int64_t least_bytes) {
+  const Spans spans = spans_of(plan, least_bytes);
   std::map<BufferId, BufferId> heirs;
   // Backwards, so that an heir's own heir is known.
   for (size_t index = plan.kernels.size(); index-- > 0;) {
@@ -68,12 +64,10 @@ void write_over_dying_buffers(Plan& plan, const Spans& spans) {
   for (Kernel& kernel : plan.kernels) {
     for (BufferId& id : kernel.buffers) id = heirs.contains(id) ? heirs[id] : id;
   }
+  return !heirs.empty();
 }
 
-}  // namespace
-
 std::vector<Lifetimes> separate_large_buffers(Plan& plan, int64_t least_bytes) {
-  write_over_dying_buffers(plan, spans_of(plan, least_bytes));
   const Spans spans = spans_of(plan, least_bytes);
   std::vector<Lifetimes> lifetimes(plan.kernels.size());
   int blocks = 0;

@@ -65,7 +65,9 @@ class NestEmitter {
   int choose_step() {
     const int width = lanes_.per_vector(DType::kF32);
     const int pressure = register_pressure(kernel_, places_);
-    const int most = kernel_.kind == KernelKind::kScatter ? width : places_.phase_count > 1 ? kPartialSums : 4 * width;
+    const int most = kernel_.kind == KernelKind::kScatter ? width
+                     : places_.phase_count > 1            ? kPartialSums
+                                                          : widest_map_step(compiler_);
     int step = width;
     for (int vectors = 2; vectors * width <= std::min<int64_t>(most, kernel_.shape.back()); vectors *= 2) {
       const bool fits = vectors * pressure <= m_.vector_count() || vectors == 2;

@@ -13,6 +13,9 @@ namespace isograd::jit {
 // A box must begin on a multiple of this along the last axis, and end on one or at the axis's end.
 inline constexpr int64_t kBoxAlignment = 64;
 
+// In a kernel without row reductions, a multiple of this will do: four vectors of f32.
+inline int widest_map_step(const Compiler& compiler) { return compiler.vector_bytes(); }
+
 // The arguments of a nest.
 class Box {
  public:

@@ -22,7 +22,7 @@ class PackEmitter {
     m_.repeat(m_.word(0), steps_, 1, [&] {
       const Address first = walk.at(0);
       for_each_panel(m_.add(first.base, first.offset), row, [&](Word from, Word to, int width) {
-        if (depth_.is_even()) m_.prefetch({from, kPrefetchSteps * depth_.stride});
+        if (format_.is_cold && depth_.is_even()) m_.prefetch({from, kPrefetchSteps * depth_.stride});
         copy_step({from}, {to}, width);
       });
       walk.advance(1);

@@ -15,6 +15,7 @@ struct PanelFormat {
   bool is_padded = true;  // Whether zeros fill the narrower panel's last vector, so that a tile can load all of it.
   // This many steps in a row, from any multiple of it, are neighbours in the source.
   int64_t contiguous_steps = 1;
+  bool is_cold = true;  // Whether the source's later steps are worth fetching early.
 };
 
 struct PackArguments {

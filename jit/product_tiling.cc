@@ -1,5 +1,7 @@
 #include "jit/product_tiling.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
@@ -14,8 +16,6 @@ namespace {
 constexpr int kUsualRows = 6;
 constexpr int kMostRows = 12;
 constexpr int kMostVectors = 8;
-// A chunk of a block's columns streams from cache while all its strips pass.
-constexpr int64_t kColumnBlockBytes = int64_t{512} << 10;
 constexpr int64_t kWidestBlock = 1024;
 // Bounds one level of a task's stack of chunk totals.
 constexpr int64_t kLevelBytes = int64_t{1088} << 10;
@@ -25,9 +25,20 @@ constexpr int64_t kNearBytes = 256;
 constexpr int64_t kResidentBytes = int64_t{16} << 10;
 // Fewer strips do not repay packing the columns that they share.
 constexpr int64_t kStripsToPack = 5;
+// Packing them costs about two strips' time, so a run that does it again must be this long.
+constexpr int64_t kStripsToPackAgain = 20;
+// Rows that are a multiple of this apart crowd into one or two sets of the first-level cache.
+constexpr int64_t kAliasingBytes = 2048;
+constexpr int64_t kTilesToCopyRows = 8;
 constexpr int64_t kTasksPerThread = 4;
 constexpr int64_t kFewestChunksToGroup = 4;
 constexpr int64_t kDepthToGroup = 8;
+
+// A chunk of a block's columns stays in half of the second-level cache while all its strips pass.
+int64_t column_block_bytes() {
+  static const int64_t bytes = std::clamp<int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE) / 2, 256 << 10, 512 << 10);
+  return bytes;
+}
 
 // Each vector of a tile needs a register for every row and one to load into, and one more holds the broadcast.
 void choose_tile(const Kernel& kernel, const Compiler& compiler, ProductTiling& tiling) {
@@ -79,7 +90,7 @@ void choose_depth_groups(const Kernel& kernel, int64_t wanted_tasks, ProductTili
   const int64_t depth = element_count(kernel.depth);
   const int64_t chunks = tiling.group_chunks = ceil_div(depth, kDotChunk);
   const int64_t rows = element_count(tiling.strips) * tiling.tile_rows;
-  const int64_t groups = ceil_div(wanted_tasks, tiling.batches * tiling.strip_blocks * tiling.column_blocks);
+  const int64_t groups = ceil_div(wanted_tasks, tiling.batches * tiling.column_blocks);
   if (groups < 2 || chunks < kFewestChunksToGroup || depth / kDepthToGroup < std::max(rows, kernel.shape.back()))
     return;
   tiling.group_chunks =
@@ -91,40 +102,38 @@ void choose_blocks(const Kernel& kernel, Compiler& compiler, ProductTiling& tili
   const int64_t size = byte_size(kernel.factors[0].dtype);
   const int64_t depth = element_count(kernel.depth);
   const int64_t strips = element_count(tiling.strips);
-  tiling.column_unit = std::max<int64_t>(kBoxAlignment, tiling.tile_columns);
+  tiling.column_unit = std::max(widest_map_step(compiler), tiling.tile_columns);
   const int64_t units = ceil_div(kernel.shape.back(), tiling.column_unit);
-  const int64_t widest = std::min(kWidestBlock, kColumnBlockBytes / size / std::min(depth, kDotChunk));
+  const int64_t widest = std::min(kWidestBlock, column_block_bytes() / size / std::min(depth, kDotChunk));
   tiling.column_blocks = ceil_div(units, std::max<int64_t>(widest / tiling.column_unit, 1));
   const auto block_columns = [&] {
     return std::min(ceil_div(units, tiling.column_blocks) * tiling.column_unit,
                     round_up(kernel.shape.back(), tiling.tile_columns));
   };
-  tiling.strip_blocks =
-      depth <= kDotChunk ? 1 : ceil_div(strips, kLevelBytes / (block_columns() * tiling.tile_rows * size));
 
   const int64_t rows = element_count(kernel.shape) / kernel.shape.back();
   const double vectors =
       static_cast<double>(rows) * static_cast<double>(ceil_div(kernel.shape.back() * size, compiler.vector_bytes()));
   const int64_t worthwhile = compiler.tasks_for(vectors * static_cast<double>(depth) / 2 + estimated_cycles(kernel));
   tiling.is_threaded = worthwhile > 1;
-  // Each cut across the rows packs the columns once more, and each cut across the columns reads the rows once more.
   const int64_t threads = std::min<int64_t>(compiler.threads(), worthwhile);
   const int64_t enough = std::min(worthwhile, threads * kTasksPerThread);
   choose_depth_groups(kernel, enough, tiling);
-  for (;;) {
-    const int64_t tasks = tiling.batches * tiling.strip_blocks * tiling.column_blocks * tiling.depth_groups;
-    if (tasks % threads == 0 || tasks >= enough) break;
-    const bool is_tall = ceil_div(strips, tiling.strip_blocks) * tiling.tile_rows > block_columns();
-    if (tiling.strip_blocks < strips && (is_tall || tiling.column_blocks == units)) {
-      ++tiling.strip_blocks;
-    } else if (tiling.column_blocks < units) {
-      ++tiling.column_blocks;
-    } else {
-      break;
-    }
+  const auto blocks = [&] { return tiling.batches * tiling.column_blocks * tiling.depth_groups; };
+  // Each cut across the rows packs the columns once more, and each cut across the columns reads the rows once more.
+  for (; tiling.column_blocks < units && blocks() % threads != 0; ++tiling.column_blocks) {
+    const int64_t tasks = blocks() * strips;
+    const bool is_tall = 2 * tasks * tiling.tile_rows > threads * block_columns();
+    if (is_tall && (tasks % threads == 0 || tasks >= enough)) break;
   }
-  tiling.most_strips = ceil_div(strips, tiling.strip_blocks);
   tiling.most_columns = block_columns();
+  const int64_t tasks = blocks() * strips;
+  const int64_t fitting = kLevelBytes / (tiling.most_columns * tiling.tile_rows * size);
+  tiling.runs = {.tasks = tasks,
+                 .block = strips,
+                 .longest = std::min(ceil_div(strips, depth <= kDotChunk ? 1 : ceil_div(strips, fitting)),
+                                     ceil_div(tasks, threads)),
+                 .shortest = ceil_div(tasks, worthwhile)};
 }
 
 void choose_packing(const Kernel& kernel, ProductTiling& tiling) {
@@ -137,12 +146,28 @@ void choose_packing(const Kernel& kernel, ProductTiling& tiling) {
   const int64_t row_gap = gap_of(kernel.factors[0]);
   const int64_t column_gap = gap_of(kernel.factors[1]);
   const bool is_contiguous = kernel.factors[1].strides[last] == 1 || kernel.shape[last] == 1;
+  const int64_t size = byte_size(kernel.factors[0].dtype);
   const bool straddles_lines = column_gap % kCacheLine != 0 && column_gap * steps > kResidentBytes;
   tiling.packs_columns =
-      !is_contiguous || (tiling.most_strips >= kStripsToPack && (column_gap > kNearBytes || straddles_lines));
+      !is_contiguous || (tiling.runs.longest >= kStripsToPack && (column_gap > kNearBytes || straddles_lines));
   tiling.packs_rows = !tiling.is_lanewise && tiling.strips.size() == 1 && steps > kUsualRows * 4 &&
                       (row_gap > kNearBytes || row_gap * steps > kResidentBytes) &&
                       tiling.most_columns > tiling.tile_columns;
+  tiling.copies_rows = !tiling.is_lanewise && depth_layout(kernel, kernel.factors[0]).rank() == 1 && row_gap == size &&
+                       steps == kDotChunk && tiling.tile_rows > 2 &&
+                       tiling.most_columns >= kTilesToCopyRows * tiling.tile_columns &&
+                       kernel.factors[0].strides[tiling.tile_axis] * size % kAliasingBytes == 0;
+}
+
+void choose_reuse(const Kernel& kernel, ProductTiling& tiling) {
+  const int64_t depth = element_count(kernel.depth);
+  tiling.keeps_columns = depth > kDotChunk && tiling.depth_groups == 1 && !tiling.packs_rows && !tiling.is_lanewise &&
+                         depth <= column_block_bytes() / tiling.most_columns / byte_size(kernel.factors[0].dtype);
+  if (tiling.keeps_columns) tiling.runs.longest = tiling.runs.block;
+  tiling.packs_once = tiling.packs_columns && (tiling.keeps_columns || depth <= kDotChunk);
+  if (tiling.packs_columns) {
+    tiling.runs.shortest = std::max(tiling.runs.shortest, tiling.packs_once ? kStripsToPack : kStripsToPackAgain);
+  }
 }
 
 }  // namespace
@@ -183,6 +208,7 @@ ProductTiling choose_tiling(const Kernel& kernel, Compiler& compiler) {
   tiling.strips[tiling.tile_axis - kernel.axis] = ceil_div(kernel.shape[tiling.tile_axis], tiling.tile_rows);
   choose_blocks(kernel, compiler, tiling);
   choose_packing(kernel, tiling);
+  choose_reuse(kernel, tiling);
   // A low tile waits for its own results, so several each give up a row. Packed tiles must be equal but for the last.
   const int64_t rows = kernel.shape[tiling.tile_axis];
   const int64_t tiles = ceil_div(rows, tiling.tile_rows);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jit/compiler.h"
+#include "jit/thread_pool.h"
 #include "passes/plan.h"
 
 namespace isograd::jit {
@@ -21,19 +22,21 @@ struct ProductTiling {
   int short_rows = 0;
   // The row axes, counting tiles along tile_axis. A strip is one index of them.
   Dims strips;
-  // A task has one index of the batch axes, a block of strips, a block of columns and a group of chunks.
+  // A task is one strip of a block, which has one index of the batch axes, some columns and a group of chunks.
+  Runs runs;
   int64_t batches = 0;
-  int64_t strip_blocks = 0;
   int64_t column_blocks = 0;
   int64_t depth_groups = 1;
   int64_t group_chunks = 0;  // Of several groups, a power of two, so that each is a subtree of the sum.
   int64_t column_unit = 0;
-  int64_t most_strips = 0;
   int64_t most_columns = 0;
   bool is_threaded = false;
   bool is_lanewise = false;  // Both factors vary along the columns.
+  bool copies_rows = false;  // Each strip as it is, to where its rows do not share cache sets.
   bool packs_rows = false;
   bool packs_columns = false;
+  bool packs_once = false;     // A thread's later runs in a block find its columns packed.
+  bool keeps_columns = false;  // All their chunks stay in cache, so each strip goes through the whole depth at once.
 };
 
 ProductTiling choose_tiling(const Kernel& kernel, Compiler& compiler);

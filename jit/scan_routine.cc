@@ -1,5 +1,4 @@
 // Scans in place, from the smallest subtrees up: in each block, the right half takes in the left half's last element.
-#include "ir/limits.h"
 #include "ir/math/scalar.h"
 #include "jit/routines.h"
 #include "jit/thread_pool.h"
@@ -44,7 +43,11 @@ class ScanRoutine final : public Routine {
     for (const auto& pass : passes_) pass->run(slots, workspace);
   }
 
-  [[nodiscard]] int64_t task_count() const override { return kMaxThreads; }
+  [[nodiscard]] int64_t task_count() const override {
+    int64_t most = 1;
+    for (const auto& pass : passes_) most = std::max(most, pass->task_count());
+    return most;
+  }
   [[nodiscard]] int64_t scratch_bytes() const override { return 0; }
 
  private:

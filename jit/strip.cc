@@ -10,6 +10,7 @@ namespace isograd::jit {
 namespace {
 
 constexpr int kUnrolledSteps = 4;
+constexpr int kFetchedSteps = 8;
 
 class StripEmitter {
  public:
@@ -44,7 +45,8 @@ class StripEmitter {
     const Word steps = argument(m_, &StripArguments::steps);
     const Word step = m_.word(0);
     // Only a large product, which is one that looks ahead, repays longer code.
-    for (const int count : {format_.lookaheads.empty() ? kUnrolledSteps : 2 * kUnrolledSteps, 1}) {
+    for (const int count :
+         {format_.lookaheads.empty() && !format_.fetches_panels ? kUnrolledSteps : 2 * kUnrolledSteps, 1}) {
       m_.repeat(step, m_.add(steps, 1 - count), count, [&] {
         const Address row = rows.at(0);
         const Address column = columns.at(0);
@@ -65,7 +67,7 @@ class StripEmitter {
     for (size_t i = 0; i < format_.lookaheads.size(); ++i) {
       format_.lookaheads[i].emit(m_, m_.argument(static_cast<int>(offsetof(StripArguments, ahead) / 8 + i)), tile_);
     }
-    if (format_.level_gap == 0) return;
+    if (format_.level_gap == 0 || !format_.fetches_levels) return;
     const Word level = m_.copy(level_);
     const auto fetch_level = [&] {
       for (int64_t at = 0; at < std::ssize(totals_) * m_.vector_bytes(); at += kCacheLine) m_.prefetch({level, at});
@@ -103,6 +105,9 @@ class StripEmitter {
     for (int vector = 0; vector < vectors_; ++vector) {
       loaded[vector] = m_.load(columns + int64_t{vector} * m_.vector_bytes(),
                                format_.panels_are_padded ? m_.vector_bytes() : bytes_of_vector(vector));
+    }
+    for (int64_t at = 0; format_.fetches_panels && at < bytes_; at += kCacheLine) {
+      m_.prefetch(columns + (kFetchedSteps * panel_depth_.stride + at));
     }
     for (int row = 0; row < format_.rows; ++row) {
       const Address first = rows + row * format_.row_gap;

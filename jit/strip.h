@@ -19,10 +19,12 @@ struct StripFormat {
   bool is_lanewise = false;
   int64_t panel_gap = 0;
   bool panels_are_padded = false;
+  bool fetches_panels = false;  // They do not stay in the first-level cache from strip to strip.
   int64_t result_row_gap = 0;
   bool quiets_result = false;
   // The totals of earlier chunks wait on a stack of levels this far apart, each a run of tiles. 0 for one chunk.
   int64_t level_gap = 0;
+  bool fetches_levels = false;
   std::vector<Lookahead> lookaheads;
 };
 

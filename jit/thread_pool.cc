@@ -9,7 +9,9 @@
 #include <chrono>
 #include <exception>
 #include <thread>
+#include <utility>
 
+#include "ir/layout.h"
 #include "ir/limits.h"
 #include "ir/math/float_environment.h"
 #include "jit/borrow_threads.h"
@@ -43,8 +45,8 @@ bool spin_until(Done done) {
 
 struct Job {
   int threads;
-  int64_t tasks;
-  void (*call)(const void*, int64_t, int);
+  Runs runs;
+  RunCall call;
   const void* body;
 };
 
@@ -53,7 +55,7 @@ class Pool {
   bool try_run(const Job& job) {
     if (is_busy_.exchange(true, std::memory_order_acquire)) return false;
     for (int thread = 0; thread < job.threads; ++thread) {
-      shares_[thread].next.store(job.tasks * thread / job.threads, std::memory_order_relaxed);
+      shares_[thread].next.store(job.runs.tasks * thread / job.threads, std::memory_order_relaxed);
     }
     if (const Team team = team_) {
       run_on(team, job);
@@ -115,11 +117,13 @@ class Pool {
     notice_new_code();
     for (int turn = 0; turn < job.threads; ++turn) {
       const int owner = (thread + turn) % job.threads;
-      const int64_t end = job.tasks * (owner + 1) / job.threads;
+      const int64_t limit = job.runs.tasks * (owner + 1) / job.threads;
       std::atomic<int64_t>& next = shares_[owner].next;
-      while (next.load(std::memory_order_relaxed) < end) {
-        const int64_t task = next.fetch_add(1, std::memory_order_relaxed);
-        if (task < end) job.call(job.body, task, thread);
+      for (int64_t begin = next.load(std::memory_order_relaxed); begin < limit;) {
+        const int64_t end = job.runs.end_of(begin, (limit - begin + 1) / 2, limit);
+        if (!next.compare_exchange_weak(begin, end, std::memory_order_relaxed)) continue;
+        job.call(job.body, begin, end, thread);
+        begin = end;
       }
     }
   }
@@ -170,9 +174,20 @@ Pool& pool() {
 
 void borrow_threads(Team team) { pool().set_team(team); }
 
-void run_tasks(int threads, int64_t tasks, void (*call)(const void*, int64_t, int), const void* body) {
-  if (pool().try_run({threads, tasks, call, body})) return;
-  for (int64_t task = 0; task < tasks; ++task) call(body, task, 0);
+int64_t Runs::end_of(int64_t begin, int64_t wanted, int64_t limit) const {
+  if (longest == 1) return begin + 1;
+  const int64_t room = std::min(limit - begin, block - begin % block);
+  wanted = std::max(wanted, shortest);
+  if (room > longest) return begin + std::min(wanted, ceil_div(room, ceil_div(room, longest)));
+  return begin + (room < wanted + shortest ? room : wanted);
+}
+
+void run_tasks(int threads, const Runs& runs, RunCall call, const void* body) {
+  if (threads > 1 && pool().try_run({threads, runs, call, body})) return;
+  for (int64_t begin = 0; begin < runs.tasks;) {
+    const int64_t end = runs.end_of(begin, runs.longest, runs.tasks);
+    call(body, std::exchange(begin, end), end, 0);
+  }
 }
 
 }  // namespace isograd::jit

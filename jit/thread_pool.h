@@ -13,21 +13,40 @@ inline void notice_new_code() {
 #endif
 }
 
-void run_tasks(int threads, int64_t tasks, void (*call)(const void* body, int64_t task, int thread), const void* body);
+// Tasks that are cheaper done together. They come in blocks, and a run of them stays within one.
+struct Runs {
+  int64_t tasks = 0;
+  int64_t block = 1;
+  int64_t longest = 1;
+  int64_t shortest = 1;  // No run is cut shorter than this for the sake of balance.
 
-// Calls body(task, thread) once for each task, where thread < min(threads, tasks) and the caller is thread 0. Each
-// thread starts on its own run of tasks, so that it meets the same data in one kernel after another, and then helps the
-// others. While the pool serves one caller, another works alone.
+  // Where the run that starts at `begin` ends, if it should have about `wanted` tasks and not pass `limit`.
+  [[nodiscard]] int64_t end_of(int64_t begin, int64_t wanted, int64_t limit) const;
+};
+
+using RunCall = void (*)(const void* body, int64_t begin, int64_t end, int thread);
+void run_tasks(int threads, const Runs& runs, RunCall call, const void* body);
+
+// Calls body(begin, end, thread) so that each task is in one run, where thread < min(threads, tasks) and the caller is
+// thread 0. Each thread starts on its own share of the tasks, so that it meets the same data in one kernel after
+// another, and then helps the others. Runs get shorter as a share runs out. While the pool serves one caller, another
+// works alone.
+template <typename Body>
+void parallel_runs(int threads, const Runs& runs, const Body& body) {
+  const auto call = [](const void* erased, int64_t begin, int64_t end, int thread) {
+    (*static_cast<const Body*>(erased))(begin, end, thread);
+  };
+  run_tasks(static_cast<int>(std::min<int64_t>(threads, runs.tasks)), runs, call, &body);
+}
+
+// The same with body(task, thread), for tasks that gain nothing from each other.
 template <typename Body>
 void parallel_for(int threads, int64_t tasks, const Body& body) {
   if (threads == 1 || tasks <= 1) {
     for (int64_t task = 0; task < tasks; ++task) body(task, 0);
     return;
   }
-  const auto call = [](const void* erased, int64_t task, int thread) {
-    (*static_cast<const Body*>(erased))(task, thread);
-  };
-  run_tasks(static_cast<int>(std::min<int64_t>(threads, tasks)), tasks, call, &body);
+  parallel_runs(threads, {tasks}, [&](int64_t task, int64_t, int thread) { body(task, thread); });
 }
 
 }  // namespace isograd::jit

@@ -94,6 +94,13 @@ isograd_library(
 )
 
 isograd_library(
+    name = "overwritten",
+    srcs = ["overwritten.cc"],
+    hdrs = ["overwritten.h"],
+    deps = ["//ir:graph"],
+)
+
+isograd_library(
     name = "place_buffers",
     srcs = ["place_buffers.cc"],
     hdrs = ["place_buffers.h"],
@@ -107,7 +114,10 @@ isograd_library(
 isograd_library(
     name = "plan",
     srcs = ["plan.cc"],
-    hdrs = ["plan.h"],
+    hdrs = [
+        "plan.h",
+        "shortcuts.h",
+    ],
     visibility = [
         "//cuda:__subpackages__",
         "//jit:__subpackages__",
@@ -148,6 +158,7 @@ isograd_library(
     srcs = ["stages.cc"],
     hdrs = ["stages.h"],
     deps = [
+        ":overwritten",
         ":plan",
         ":rewrite",
         "//ir:graph",

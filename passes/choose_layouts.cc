@@ -13,7 +13,6 @@ namespace {
 
 constexpr int64_t kSmallMatrix = 4096;
 constexpr int64_t kManyMatrices = 16;
-constexpr int64_t kFarStride = 16;
 constexpr int64_t kRowsToPack = 24;
 
 // The innermost axis that is longer than 1, or -1.
@@ -68,10 +67,7 @@ double lanewise_cost(const Graph& graph, const Node& node, int axis, int64_t lan
   return cost;
 }
 
-bool is_scattered(const Layout& factor, int depth_axis) {
-  const auto depth_of = [&](const Dims& dims) { return Dims(dims.begin() + depth_axis, dims.end()); };
-  return Layout{depth_of(factor.shape), depth_of(factor.strides)}.collapsed().rank() > 1;
-}
+bool is_scattered(const Layout& factor, int depth_axis) { return along_depth(factor, depth_axis).rank() > 1; }
 
 // Whether, as the broadcast factor, it would have a new cache line at every step, and no copy would mend that.
 bool is_slow_to_broadcast(const Graph& graph, NodeId factor, int depth_axis) {
@@ -112,6 +108,8 @@ Dims product_order(const Graph& graph, const Node& node, const Dims& wanted, con
     const bool is_along_b = b.strides[*axis] != 0;
     if (node.shape[*axis] == 1 || (!is_along_a && !is_along_b)) continue;
     const Layout& along = is_along_a ? a : b;
+    const int64_t stored = graph[look_through_view(graph, node.operands[is_along_a ? 0 : 1]).base].count();
+    const auto planes = planes_for_few_rows(along, static_cast<int>(*axis), node.axis, stored);
     const Layout& across = is_along_a ? b : a;
     const bool is_natural = *axis == inner_axis(natural, node.shape);
     Dims order = natural;
@@ -122,9 +120,10 @@ Dims product_order(const Graph& graph, const Node& node, const Dims& wanted, con
     move_axis(order, *axis, -1);
     const int64_t lanes = target.vector_bytes / byte_size(node.dtype);
     const bool is_slow = is_slow_to_broadcast(graph, node.operands[is_along_a ? 1 : 0], node.axis);
-    const double cost = (is_along_a && is_along_b ? lanewise_cost(graph, node, static_cast<int>(*axis), lanes)
-                                                  : product_cost(along, across, order, lanes, is_slow)) +
-                        (is_natural ? 0 : transposing);
+    const double cost =
+        (is_along_a && is_along_b ? lanewise_cost(graph, node, static_cast<int>(*axis), lanes)
+                                  : product_cost(planes ? planes->window : along, across, order, lanes, is_slow)) +
+        (planes ? 1.5 * real(stored) / real(along.count()) : 0) + (is_natural ? 0 : transposing);
     if (cost < lowest) std::tie(lowest, best) = std::pair(cost, order);
   }
   return best;
@@ -205,10 +204,6 @@ class Arranger {
       }
     }
     return view(operand(0), node_.window);
-  }
-
-  static Layout stored_in(const Dims& order, const Dims& shape) {
-    return permuted(Layout::row_major(permuted(shape, order)), inverse_permutation(order));
   }
 
   Value arrange_dot(const Dims& order) {

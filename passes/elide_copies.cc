@@ -144,7 +144,8 @@ bool can_overwrite(const Kernel& kernel, BufferId read, BufferId written, int64_
   return std::ranges::all_of(accesses_to(read), [&](const Access* load) {
     const Layout loaded{kernel.shape, load->strides, load->offset};
     const bool is_clear = loaded.span().second <= stored.span().first || stored.span().second <= loaded.span().first;
-    return load->indexed_size == 0 && (loaded == stored || is_clear);
+    return load->indexed_size == 0 && byte_size(load->dtype) == byte_size(stores[0]->dtype) &&
+           (loaded == stored || is_clear);
   });
 }
 

@@ -72,6 +72,7 @@ Value gathered_early(Builder& builder, const Node& original, size_t length) {
 Graph gather_early(Graph graph, const Target& target) {
   const std::vector<size_t> lengths = chain_lengths(graph);
   if (std::ranges::count(lengths, 0) == graph.size()) return graph;
+  target.note(Shortcut::kGatherEarly);
   const auto replace = [&](Builder& builder, NodeId old, Node node) {
     return lengths[old] > 0 ? gathered_early(builder, node, lengths[old]) : builder.add(std::move(node));
   };

@@ -14,12 +14,13 @@ namespace {
 constexpr int64_t kReuseToRearrange = 128;
 // The factor that vectors run along would be packed anyway, so less will do for it.
 constexpr int64_t kReuseToPack = 8;
-constexpr int64_t kFarStride = 16;
 constexpr int64_t kShortestLanes = 8;
 constexpr int64_t kWorthAKernel = 4096;
 
 class Copier {
  public:
+  explicit Copier(const Target& target) : target_(target) {}
+
   NodeId copy_of(Builder& builder, NodeId id) {
     const auto [entry, is_new] = copies_.try_emplace(id);
     if (is_new) entry->second = elementwise(Op::kCopy, {Value(&builder, id)}).id();
@@ -59,17 +60,43 @@ class Copier {
     const bool is_reread = node.count() / kReuseToPack >= base.count();
     const bool pays = node.shape[axis] >= kShortestLanes &&
                       (is_reread || (node.window.strides[axis] >= kShortestLanes && byte_size(node.dtype) >= 4));
-    return pays && base.op != Op::kIota && base.op != Op::kConstant ? with_contiguous(builder, operand, axis) : operand;
+    return pays && base.op != Op::kIota && base.op != Op::kConstant
+               ? with_contiguous(builder, operand, axis, Shortcut::kDenseLanes)
+               : operand;
   }
 
  private:
-  NodeId with_contiguous(Builder& builder, NodeId factor, int axis) {
+  NodeId with_contiguous(Builder& builder, NodeId factor, int axis, Shortcut why = Shortcut::kRearrangedFactor) {
     const auto [base, window] = look_through_view(builder.graph(), factor);
     const std::optional<Transposition> moved = make_contiguous(window, axis, builder.graph()[base].count());
-    if (!moved) return factor;
-    const auto [entry, is_new] = transposed_.try_emplace({base, moved->copied.offset, moved->copied.shape});
-    if (is_new) entry->second = copy_of(builder, view(Value(&builder, base), moved->copied).id());
-    return view(Value(&builder, entry->second), moved->window).id();
+    return moved ? transposed(builder, base, *moved, why) : factor;
+  }
+
+  NodeId transposed(Builder& builder, NodeId base, const Transposition& moved, Shortcut why) {
+    target_.note(why);
+    const auto [entry, is_new] = transposed_.try_emplace({base, moved.copied.offset, moved.copied.shape});
+    if (is_new) {
+      const std::optional<Value> padded = padded_in_new_order(Value(&builder, base), moved);
+      entry->second = padded ? padded->id() : copy_of(builder, view(Value(&builder, base), moved.copied).id());
+    }
+    return view(Value(&builder, entry->second), moved.window).id();
+  }
+
+  // Padding is a copy too, so it can do the transposing.
+  std::optional<Value> padded_in_new_order(Value array, const Transposition& moved) const {
+    const Node node = array.node();
+    Builder& builder = array.builder();
+    if (node.op != Op::kUpdate || builder.graph()[node.operands[0]].op != Op::kConstant ||
+        moved.copied.count() != node.count()) {
+      return std::nullopt;
+    }
+    const std::optional<Layout> place =
+        compose(node.window, permuted(Layout::row_major(moved.copied.shape), {0, 2, 1}));
+    if (!place || !place->is_nested()) return std::nullopt;
+    target_.note(Shortcut::kTransposingPad);
+    const Bits fill = builder.graph()[node.operands[0]].constant;
+    return update(builder.constant_bits(node.dtype, fill, moved.copied.shape), *place,
+                  Value(&builder, node.operands[1]));
   }
 
   // If a factor is scattered along both its lanes and its depth, as a convolution's may be, each element that a
@@ -77,29 +104,32 @@ class Copier {
   NodeId gathered(Builder& builder, NodeId factor, int depth_axis) {
     const auto [base, window] = look_through_view(builder.graph(), factor);
     const int64_t lane_stride = window.strides[depth_axis - 1];
-    const Layout depth = Layout{Dims(window.shape.begin() + depth_axis, window.shape.end()),
-                                Dims(window.strides.begin() + depth_axis, window.strides.end())}
-                             .collapsed();
+    if (const auto planes = planes_for_few_rows(window, depth_axis - 1, depth_axis, builder.graph()[base].count())) {
+      return transposed(builder, base, *planes, Shortcut::kPlanes);
+    }
+    const Layout depth = along_depth(window, depth_axis);
     Layout distinct = window;
     for (int axis = 0; axis < depth_axis; ++axis) {
       if (window.strides[axis] == 0) distinct.shape[axis] = 1;
     }
-    if (lane_stride == 1 || depth.rank() < 2 || depth.strides.back() == 1 ||
-        window.count() / (lane_stride == 0 ? kReuseToRearrange : kReuseToPack) < distinct.count()) {
-      return factor;
-    }
+    if (lane_stride == 1 || depth.rank() < 2 || depth.strides.back() == 1) return factor;
     if (!distinct.is_nested()) {
       // The windows of an image: its channels go last.
       const bool is_far = lane_stride == 0 && window.strides.back() >= kFarStride && window.shape.back() >= kFarStride;
-      return is_far ? with_contiguous(builder, factor, window.rank() - 1) : factor;
+      const bool pays =
+          window.count() / kReuseToRearrange >= std::min(distinct.count(), 2 * builder.graph()[base].count());
+      return is_far && pays ? with_contiguous(builder, factor, window.rank() - 1) : factor;
     }
+    if (window.count() / (lane_stride == 0 ? kReuseToRearrange : kReuseToPack) < distinct.count()) return factor;
     if (lane_stride > 0 && lane_stride < depth.strides.back()) {
       return with_contiguous(builder, factor, depth_axis - 1);
     }
+    target_.note(Shortcut::kRearrangedFactor);
     const NodeId compact = copy_of(builder, view(Value(&builder, base), distinct).id());
     return broadcast(Value(&builder, compact), window.shape).id();
   }
 
+  const Target& target_;
   std::unordered_map<NodeId, NodeId> copies_;
   std::map<std::tuple<NodeId, int64_t, Dims>, NodeId> transposed_;
 };
@@ -107,7 +137,7 @@ class Copier {
 }  // namespace
 
 Graph materialise(Graph graph, const Target& target) {
-  Copier copier;
+  Copier copier(target);
   Builder result(rewrite(std::move(graph), [&](Builder& builder, NodeId, Node node) {
     if (node.op == Op::kView && builder.graph()[node.operands[0]].op == Op::kView) {
       node.operands[0] = copier.copy_of(builder, node.operands[0]);

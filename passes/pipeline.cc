@@ -67,14 +67,16 @@ Plan make_plan(const Graph& graph, const Target& target) {
   Graph optimised = graph;
   for (const Pass& pass : kPasses) optimised = pass.run(std::move(optimised), target);
 
-  Stages stages = make_stages(optimised);
+  Stages stages = make_stages(optimised, target);
   const Fusion fusion = fuse(optimised, stages.stages, target);
   Plan plan;
   plan.kernels = in_run_order(make_kernels(optimised, stages, fusion), stages, fusion);
   plan.buffers = std::move(stages.buffers);
   plan.checks = std::move(optimised.checks);
   plan.sources = std::move(optimised.sources);
+  const size_t kernels = plan.kernels.size();
   elide_copies(plan);
+  if (plan.kernels.size() < kernels) target.note(Shortcut::kElidedCopy);
   place_buffers(plan);
   return plan;
 }

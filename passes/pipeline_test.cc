@@ -110,6 +110,24 @@ TEST_F(Planning, AChainOfUpdatesWorksInPlace) {
   EXPECT_EQ(plan_.arena_bytes, 0);
 }
 
+TEST_F(Planning, AConstantIsFilledInUnlessUpdatesReplaceAllOfIt) {
+  const auto fills_for = [](const Dims& offsets, bool is_read_midway) {
+    Builder builder;
+    Value all = builder.constant(kF32, 7, {4, 6});
+    for (const int64_t offset : offsets) {
+      all = update(all, {{2, 3}, {12, 2}, offset}, builder.input("x", kF32, {2, 3}));
+      if (is_read_midway && offset == 0) builder.output("early", exp(all));
+    }
+    builder.output("y", all);
+    return std::ranges::count_if(make_plan(builder.graph(), {}).kernels,
+                                 [](const Kernel& kernel) { return count(kernel, Op::kInput) == 0; });
+  };
+  EXPECT_EQ(fills_for({0, 1, 6, 7}, false), 0);
+  EXPECT_EQ(fills_for({0, 1, 6, 7}, true), 1);
+  EXPECT_EQ(fills_for({0, 1, 6}, false), 1);
+  EXPECT_EQ(fills_for({0, 1, 6, 1}, false), 1);
+}
+
 TEST_F(Planning, ARecurrenceWorksInPlace) {
   Value all = exp(input({6, 100}));
   for (int64_t row = 2; row < 6; ++row)

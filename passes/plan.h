@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ir/graph.h"
+#include "passes/shortcuts.h"
 
 namespace isograd {
 
@@ -24,6 +25,11 @@ struct Target {
   int most_nodes_in_kernel = 1024;
   // Whether copying an array into another order is much faster than reading it with strided lanes.
   bool transposes_fast = false;
+  Shortcuts* taken = nullptr;  // If given, learns which ones the planner takes.
+
+  void note(Shortcut shortcut) const {
+    if (taken != nullptr) taken->set(static_cast<size_t>(shortcut));
+  }
 };
 
 using BufferId = int32_t;

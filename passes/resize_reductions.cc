@@ -60,12 +60,18 @@ Value split_row(const Node& node, Value x) {
   return reshape(reduce(node.combiner, totals, {1}), node.shape);
 }
 
-std::optional<Value> resize_reduction(const Node& node, Value x, Budget& budget) {
+std::optional<Value> resize_reduction(const Node& node, Value x, Budget& budget, const Target& target) {
   const int64_t length = x.size(node.axis);
   if (x.count() == 0) return std::nullopt;
   const bool is_row = row_major_strides(x.shape())[node.axis] == 1;
-  if (length <= (is_row ? kShortRow : kPartialSums) && budget.spend(length - 1)) return write_out_reduction(node, x);
-  if (is_row && length >= kLongRow && node.count() < kRowsForThreads) return split_row(node, x);
+  if (length <= (is_row ? kShortRow : kPartialSums) && budget.spend(length - 1)) {
+    target.note(Shortcut::kWrittenOut);
+    return write_out_reduction(node, x);
+  }
+  if (is_row && length >= kLongRow && node.count() < kRowsForThreads) {
+    target.note(Shortcut::kSplitRow);
+    return split_row(node, x);
+  }
   return std::nullopt;
 }
 
@@ -97,11 +103,11 @@ std::optional<Value> write_out_dot(Builder& builder, const Node& node, Budget& b
 
 }  // namespace
 
-Graph resize_reductions(Graph graph, const Target& /*target*/) {
+Graph resize_reductions(Graph graph, const Target& target) {
   Budget budget(graph);
   return rewrite(std::move(graph), [&](Builder& builder, NodeId, Node node) {
     std::optional<Value> resized;
-    if (node.op == Op::kReduce) resized = resize_reduction(node, Value(&builder, node.operands[0]), budget);
+    if (node.op == Op::kReduce) resized = resize_reduction(node, Value(&builder, node.operands[0]), budget, target);
     if (node.op == Op::kDot) resized = write_out_dot(builder, node, budget);
     return resized ? *resized : builder.add(std::move(node));
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "passes/overwritten.h"
 #include "passes/rewrite.h"
 
 namespace isograd {
@@ -38,7 +39,8 @@ std::vector<Layout> gaps_to_fill(const Graph& graph, const Node& node) {
 
 class StageMaker {
  public:
-  explicit StageMaker(const Graph& graph) : graph_(graph), writer_(graph.size(), kNoStage) {
+  StageMaker(const Graph& graph, const Target& target)
+      : graph_(graph), target_(target), writer_(graph.size(), kNoStage) {
     result_.buffer_of.assign(graph.size(), kNoBuffer);
     result_.stages.reserve(2 * graph.nodes.size());
     for (const Node& node : graph.nodes) {
@@ -111,7 +113,11 @@ class StageMaker {
         place.offset += place.shape[node.axis] * place.strides[node.axis];
       }
       writer_[id] = add_stage(std::move(join));
+    } else if (is_overwritten_[id]) {
+      target_.note(Shortcut::kNoFill);
+      writer_[id] = add_put(Stage::Role::kPut, id, node.operands[1], buffer, node.window);
     } else if (const std::vector<Layout> gaps = gaps_to_fill(graph_, node); !gaps.empty()) {
+      target_.note(Shortcut::kBorderOnly);
       Stage join{.role = Stage::Role::kJoin, .node = id, .shape = {0}, .buffer = buffer};
       for (const Layout& gap : gaps) {
         const Read fill{node.operands[0], {gap.shape, Dims(gap.shape.size())}};
@@ -218,8 +224,10 @@ class StageMaker {
   }
 
   const Graph& graph_;
+  const Target& target_;
   Stages result_;
   std::vector<StageId> writer_;  // By node: the stage that completes it.
+  const std::vector<bool> is_overwritten_ = starts_full_overwrite(graph_);
   std::vector<bool> has_put_ = std::vector<bool>(graph_.size());
   std::vector<bool> is_read_ = std::vector<bool>(graph_.size());
   std::vector<bool> is_named_ = std::vector<bool>(graph_.sources.size());
@@ -232,6 +240,6 @@ bool is_row_reduction(const Graph& graph, const Node& node) {
   return node.op == Op::kReduce && row_major_strides(graph[node.operands[0]].shape)[node.axis] == 1;
 }
 
-Stages make_stages(const Graph& graph) { return StageMaker(graph).run(); }
+Stages make_stages(const Graph& graph, const Target& target) { return StageMaker(graph, target).run(); }
 
 }  // namespace isograd

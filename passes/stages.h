@@ -60,7 +60,7 @@ struct Stages {
 };
 
 // The graph must have been through `materialise`. Stages come after those that they depend on.
-Stages make_stages(const Graph& graph);
+Stages make_stages(const Graph& graph, const Target& target);
 
 // Whether the node reduces along its operand's contiguous axis.
 bool is_row_reduction(const Graph& graph, const Node& node);

@@ -47,6 +47,10 @@ Dims through_view(const Layout& window, const Dims& wanted, const Dims& source_s
   return order;
 }
 
+Layout stored_in(const Dims& order, const Dims& shape) {
+  return permuted(Layout::row_major(permuted(shape, order)), inverse_permutation(order));
+}
+
 bool varies_everywhere(const Layout& layout) {
   for (int axis = 0; axis < layout.rank(); ++axis) {
     if (layout.shape[axis] > 1 && layout.strides[axis] == 0) return false;
@@ -79,6 +83,9 @@ std::vector<Dims> wanted_layouts(const Graph& graph) {
       for (const NodeId operand : node.operands) want(operand, order);
     } else if (node.op == Op::kUpdate || node.op == Op::kScatter) {
       want(node.operands[0], wanted[id]);
+      if (node.op != Op::kUpdate || wanted[id].empty() || node.window.count() == 0) continue;
+      const std::optional<Layout> place = compose(node.window, stored_in(wanted[id], node.shape));
+      if (place) want(node.operands[1], order_by_stride(*place));
     }
   }
   return wanted;

@@ -16,4 +16,7 @@ bool varies_everywhere(const Layout& layout);
 // The order of a view's operand that gives the view the wanted order, if each of its axes lies in one of the view's.
 Dims through_view(const Layout& window, const Dims& wanted, const Dims& source_shape);
 
+// Where each element of an array lies if its axes are stored in this order.
+Layout stored_in(const Dims& order, const Dims& shape);
+
 }  // namespace isograd

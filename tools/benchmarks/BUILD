@@ -32,6 +32,7 @@ isograd_binary(
         "//ir/tensor",
         "//jit",
         "//jit:roofline",
+        "//jit:thread_pool",
         "@benchmark",
     ],
 )

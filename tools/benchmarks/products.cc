@@ -14,6 +14,7 @@
 #include "ir/tensor/tensor.h"
 #include "jit/jit.h"
 #include "jit/roofline.h"
+#include "jit/thread_pool.h"
 
 namespace isograd {
 namespace {
@@ -79,25 +80,34 @@ void measure_threads(benchmark::State& state, jit::Isa isa, const Dims& sizes) {
   const std::array executables = {jit::compile(graph, options[0]), jit::compile(graph, options[1])};
   const std::array tensors = {filled(graph.inputs[0].shape), filled(graph.inputs[1].shape),
                               filled({sizes[0], sizes[2]})};
-  const auto run = [&](const Executable& executable) {
-    return seconds_of([&] {
-      executable.run(std::array{tensors[0].address(0), tensors[1].address(0)}, std::array{tensors[2].address(0)});
-    });
+  const double operations = 2.0 * static_cast<double>(element_count(sizes));
+  constexpr int64_t kPeakTasks = 64;
+  const jit::PeakLoop peak_loop(isa, operations / kPeakTasks);
+  const auto product_on = [&](size_t i) {
+    executables[i]->run(std::array{tensors[0].address(0), tensors[1].address(0)}, std::array{tensors[2].address(0)});
+  };
+  const auto peak_on = [&](size_t i) {
+    jit::parallel_for(options[i].threads, kPeakTasks, [&](int64_t, int) { peak_loop(); });
+  };
+  // The workers fall asleep during the run on one thread, and in a graph the kernel before would have woken them.
+  const auto gain_of = [](const auto& run_on) {
+    const double alone = seconds_of([&] { run_on(0); });
+    run_on(1);
+    return alone / seconds_of([&] { run_on(1); });
   };
   std::vector<double> gains;
+  std::vector<double> peak_gains;
   while (state.KeepRunning()) {
-    const double alone = run(*executables[0]);
-    gains.push_back(alone / run(*executables[1]));
-    state.SetIterationTime(alone);
+    gains.push_back(gain_of(product_on));
+    peak_gains.push_back(gain_of(peak_on));
   }
   state.counters["gain"] = median(gains);
-  state.counters["peak_gain"] =
-      jit::peak_operations_per_second(options[1]) / jit::peak_operations_per_second(options[0]);
+  state.counters["peak_gain"] = median(peak_gains);
 }
 
 void register_products() {
-  const std::vector<Dims> shapes = {
-      {1024, 256, 1024}, {256, 1024, 1024}, {1000, 3000, 700}, {2048, 2048, 2048}, {32, 64, 64}};
+  const std::vector<Dims> shapes = {{1024, 256, 1024}, {1024, 1024, 1024}, {256, 1024, 1024},
+                                    {1000, 3000, 700}, {2048, 2048, 2048}, {32, 64, 64}};
   for (const jit::Isa isa : jit::available_isas()) {
     for (const Dims& sizes : shapes) {
       for (const std::string_view form : {"NN", "NT", "TN", "TT"}) {
@@ -108,7 +118,7 @@ void register_products() {
       }
       const std::string name = cat(jit::name_of(isa), "/", sizes[0], "x", sizes[1], "x", sizes[2], "/threads");
       benchmark::RegisterBenchmark(name.c_str(), measure_threads, isa, sizes)
-          ->UseManualTime()
+          ->UseRealTime()
           ->Unit(benchmark::kMicrosecond);
     }
   }

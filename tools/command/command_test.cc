@@ -101,9 +101,9 @@ TEST_F(Command, ChecksBenchesAndExplains) {
   const Result check = isograd("check testdata/aot_mutate_primal");
   EXPECT_EQ(check.status, 0) << check.out;
   EXPECT_THAT(check.out, HasSubstr("interpreter: 2 results"));
-  EXPECT_THAT(
-      isograd("bench g.fx --profile --seconds 0").out,
-      testing::ContainsRegex("roofline  kind +nodes\n +[0-9]+ +[0-9.]+ +[0-9]+% +[0-9.]+ +[0-9.]+ +[0-9]+%  map \\["));
+  EXPECT_THAT(isograd("bench g.fx --profile --seconds 0").out,
+              testing::ContainsRegex(
+                  "roofline +tasks  kind +nodes\n +[0-9]+ +[0-9.]+ +[0-9]+% +[0-9.]+ +[0-9.]+ +[0-9]+% +1  map \\["));
   EXPECT_THAT(isograd("bench g.fx --json --seconds 0").out,
               ContainsRegex(R"(^\{"compile_ms": [0-9.]+, "run_ms": [0-9.]+,.*\})"));
   for (const std::string stage : {"captured", "lowered", "plan", "asm", "cuda"}) {

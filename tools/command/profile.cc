@@ -65,8 +65,8 @@ void print_profile(const std::vector<ProfileRow>& rows, std::ostream& out) {
     total += row.kernel.seconds;
     width = std::max(width, row.kernel.title.size());
   }
-  out << "kernel        us  time  GFLOP/s     GB/s  roofline  " << std::left << std::setw(static_cast<int>(width))
-      << "kind" << std::right << "  nodes\n";
+  out << "kernel        us  time  GFLOP/s     GB/s  roofline   tasks  " << std::left
+      << std::setw(static_cast<int>(width)) << "kind" << std::right << "  nodes\n";
   for (const int64_t i : order) {
     const auto& [kernel, ideal_seconds] = rows[i];
     const std::string& names = kernel.sources;
@@ -74,9 +74,9 @@ void print_profile(const std::vector<ProfileRow>& rows, std::ostream& out) {
                std::setprecision(0), std::setw(5), 100 * kernel.seconds / total, "%", std::setprecision(1),
                std::setw(9), kernel.cost.operations / kernel.seconds / 1e9, std::setw(9),
                kernel.cost.bytes / kernel.seconds / 1e9, std::setprecision(0), std::setw(9),
-               100 * ideal_seconds / kernel.seconds, "%  ", std::left, std::setw(static_cast<int>(width)), kernel.title,
-               "  ", names.size() > kLongestNames ? names.substr(0, names.rfind(' ', kLongestNames)) + " ..." : names,
-               "\n");
+               100 * ideal_seconds / kernel.seconds, "%", std::setw(8), kernel.tasks, "  ", std::left,
+               std::setw(static_cast<int>(width)), kernel.title, "  ",
+               names.size() > kLongestNames ? names.substr(0, names.rfind(' ', kLongestNames)) + " ..." : names, "\n");
   }
 }
 

@@ -193,6 +193,28 @@ void add_assembly(Draft& draft) {
   finish(draft, whole);
 }
 
+void add_phases(Draft& draft) {
+  Random& random = draft.random();
+  const Dims shape = random_shape(random, static_cast<int>(random.between(1, 4)), draft.scale() / 2);
+  Dims steps(shape.size(), 1);
+  for (int twice = 0; twice < 2; ++twice) steps[random.below(rank_of(shape))] = random.between(2, 3);
+  const DType dtype = working_type(random);
+  Value whole = draft.builder().constant(dtype, random.pick({0, 1}), shape);
+  for (int64_t phase : random.shuffled(identity_permutation(static_cast<int>(element_count(steps))))) {
+    if (random.percent(5)) phase = 0;
+    Layout window = Layout::row_major(shape);
+    for (int axis = 0; axis < window.rank(); phase /= steps[axis++]) {
+      const int64_t first = phase % steps[axis];
+      window.offset += first * window.strides[axis];
+      window.shape[axis] = ceil_div(std::max<int64_t>(shape[axis] - first, 0), steps[axis]);
+      window.strides[axis] *= steps[axis];
+    }
+    if (window.count() > 0) whole = update(whole, window, draft.operand(dtype, window.shape));
+    if (random.percent(3)) finish(draft, whole);
+  }
+  finish(draft, whole);
+}
+
 void add_in_place(Draft& draft) {
   Random& random = draft.random();
   const int64_t tensors = random.pick({1, 1, 2, 3, 6});

@@ -19,6 +19,8 @@ void add_long_chain(Draft& draft);
 void add_lone_op(Draft& draft);
 // Producers whose results are concatenated, padded or put into parts of a base.
 void add_assembly(Draft& draft);
+// A constant that is replaced phase by phase, wholly or nearly so, as in a strided convolution's gradient.
+void add_phases(Draft& draft);
 // Inputs that are changed in place, as by an optimizer, and whose old values may still be needed.
 void add_in_place(Draft& draft);
 // Looks rows up, and adds rows back, as an embedding and its gradient do.

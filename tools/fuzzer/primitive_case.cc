@@ -76,11 +76,12 @@ constexpr std::array kPhrases = {
     Phrase{"wide_body", add_wide_body, 2},
     Phrase{"lone_op", add_lone_op, 8},
     Phrase{"assembly", add_assembly, 5},
+    Phrase{"phases", add_phases, 1},
     Phrase{"in_place", add_in_place, 5},
     Phrase{"embedding", add_embedding, 4},
     Phrase{"sort", add_sort, 3},
     Phrase{"product", add_product, 13},
-    Phrase{"convolution", add_convolution, 5},
+    Phrase{"convolution", add_convolution, 7},
     Phrase{"long_chain", add_long_chain, 1},
 };
 

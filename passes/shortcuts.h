@@ -1,0 +1,31 @@
+// The planner's fast paths, which the fuzzer must be seen to reach.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+#include <string_view>
+
+namespace isograd {
+
+enum class Shortcut : uint8_t {
+  kGatherEarly,
+  kWrittenOut,
+  kSplitRow,
+  kDenseLanes,
+  kRearrangedFactor,
+  kPlanes,
+  kTransposingPad,
+  kBorderOnly,
+  kNoFill,
+  kElidedCopy,
+};
+
+inline constexpr auto kShortcutNames =
+    std::to_array<std::string_view>({"gather early", "written out", "split row", "dense lanes", "rearranged factor",
+                                     "planes", "transposing pad", "border only", "no fill", "elided copy"});
+static_assert(kShortcutNames.size() == static_cast<size_t>(Shortcut::kElidedCopy) + 1);
+
+using Shortcuts = std::bitset<kShortcutNames.size()>;
+
+}  // namespace isograd
