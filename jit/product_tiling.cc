@@ -30,6 +30,7 @@ constexpr int64_t kStripsToPackAgain = 20;
 // Rows that are a multiple of this apart crowd into one or two sets of the first-level cache.
 constexpr int64_t kAliasingBytes = 2048;
 constexpr int64_t kTilesToCopyRows = 8;
+constexpr double kLeastRunCycles = 40000;
 constexpr int64_t kTasksPerThread = 4;
 constexpr int64_t kFewestChunksToGroup = 4;
 constexpr int64_t kDepthToGroup = 8;
@@ -114,7 +115,8 @@ void choose_blocks(const Kernel& kernel, Compiler& compiler, ProductTiling& tili
   const int64_t rows = element_count(kernel.shape) / kernel.shape.back();
   const double vectors =
       static_cast<double>(rows) * static_cast<double>(ceil_div(kernel.shape.back() * size, compiler.vector_bytes()));
-  const int64_t worthwhile = compiler.tasks_for(vectors * static_cast<double>(depth) / 2 + estimated_cycles(kernel));
+  const double cycles = vectors * static_cast<double>(depth) / 2 + estimated_cycles(kernel);
+  const int64_t worthwhile = compiler.tasks_for(cycles);
   tiling.is_threaded = worthwhile > 1;
   const int64_t threads = std::min<int64_t>(compiler.threads(), worthwhile);
   const int64_t enough = std::min(worthwhile, threads * kTasksPerThread);
@@ -129,11 +131,12 @@ void choose_blocks(const Kernel& kernel, Compiler& compiler, ProductTiling& tili
   tiling.most_columns = block_columns();
   const int64_t tasks = blocks() * strips;
   const int64_t fitting = kLevelBytes / (tiling.most_columns * tiling.tile_rows * size);
-  tiling.runs = {.tasks = tasks,
-                 .block = strips,
-                 .longest = std::min(ceil_div(strips, depth <= kDotChunk ? 1 : ceil_div(strips, fitting)),
-                                     ceil_div(tasks, threads)),
-                 .shortest = ceil_div(tasks, worthwhile)};
+  tiling.runs = {
+      .tasks = tasks,
+      .block = strips,
+      .longest =
+          std::min(ceil_div(strips, depth <= kDotChunk ? 1 : ceil_div(strips, fitting)), ceil_div(tasks, threads)),
+      .shortest = 1 + static_cast<int64_t>(std::min(kLeastRunCycles / cycles, 1.0) * static_cast<double>(tasks))};
 }
 
 void choose_packing(const Kernel& kernel, ProductTiling& tiling) {

@@ -20,6 +20,7 @@ namespace isograd {
 namespace {
 
 constexpr DType kF32 = DType::kF32;
+constexpr double kQuietShare = 0.1;
 
 Graph product(const Dims& sizes, bool transposes_left, bool transposes_right) {
   Builder builder;
@@ -47,10 +48,12 @@ double seconds_of(const Call& call) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-double median(std::vector<double> values) {
+double quantile(std::vector<double> values, double share) {
   std::ranges::sort(values);
-  return values[values.size() / 2];
+  return values[static_cast<size_t>(share * static_cast<double>(values.size()))];
 }
+
+double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
 
 // The product and the peak loop take turns, so that a noisy machine slows both alike.
 void measure(benchmark::State& state, jit::Isa isa, const Dims& sizes, bool transposes_left, bool transposes_right) {
@@ -72,6 +75,8 @@ void measure(benchmark::State& state, jit::Isa isa, const Dims& sizes, bool tran
   state.counters["GFLOP/s"] = operations / median(ours) / 1e9;
   state.counters["peak_GFLOP/s"] = operations / median(peak) / 1e9;
   state.counters["percent_of_peak"] = 100 * median(peak) / median(ours);
+  // Another guest on the same core takes cache and issue slots, which the peak loop hardly needs.
+  state.counters["quiet_percent"] = 100 * quantile(peak, kQuietShare) / quantile(ours, kQuietShare);
 }
 
 void measure_threads(benchmark::State& state, jit::Isa isa, const Dims& sizes) {

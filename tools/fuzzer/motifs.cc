@@ -246,7 +246,9 @@ void add_embedding(Draft& draft) {
   Value table = start(draft, 2, 3);
   const int axis = random.percent(60) ? 0 : random.below(table.rank());
   Dims shape = table.shape();
-  shape[axis] = large_size(random, 2 * table.size(axis));
+  // A loss picks few of many computed values.
+  if (random.percent(20)) table = arithmetic(draft, table, 2);
+  shape[axis] = random.percent(25) ? 1 : large_size(random, 2 * table.size(axis));
   Dims line(shape.size(), 1);
   line[axis] = shape[axis];
   const Value index = broadcast(random_index(draft, line, table.size(axis)), shape);

@@ -12,7 +12,8 @@ namespace {
 // How many multiply-adds a product may have for each element of the draft's scale.
 constexpr int64_t kTermsPerElement = 48;
 
-constexpr int64_t kWideProductTerms = 200000;
+// The smallest scale that has room for a layer of a network.
+constexpr int64_t kLayerScale = 4000;
 
 enum Role : uint8_t { kBatch, kRows, kColumns, kTerms };
 
@@ -28,12 +29,6 @@ std::array<int64_t, 4> product_extents(Random& random, int64_t scale) {
   const int64_t batch = random.percent(30) ? edge_size(random, 6) : 1;
   const int64_t terms = kTermsPerElement * scale / std::max<int64_t>(batch, 1);
   const int64_t elements = 4 * scale / std::max<int64_t>(batch, 1);
-  if (terms > kWideProductTerms && random.percent(20)) {
-    // Wide and deep, so that each row is read many times.
-    const int64_t k = random.between(256, 300);
-    const int64_t n = random.between(128, 150);
-    return {batch, large_size(random, std::min<int64_t>(terms / k / n, 40)), n, k};
-  }
   if (random.percent(scale > 1000 ? 35 : 10)) {
     // All three are large, as packing and blocking need; in the largest cases, k spans several chunks.
     const auto side = static_cast<int64_t>(std::cbrt(static_cast<double>(2 * terms)));
@@ -94,11 +89,7 @@ Value factor(Draft& draft, DType dtype, const std::vector<Axis>& axes, Role abse
     std::ranges::sort(order, {},
                       [&](int64_t i) { return std::pair(axes[i].role == kRows || axes[i].role == kColumns, i); });
   }
-  shape = permuted(shape, order);
-  const int64_t length = shape.back();
-  // Rows that are a multiple of a large power of two apart.
-  if (length >= 256 && random.percent(50)) shape.back() = round_up(length, 512);
-  return permute(slice(producer(draft, dtype, shape), rank_of(shape) - 1, 0, length), inverse_permutation(order));
+  return permute(producer(draft, dtype, permuted(shape, order)), inverse_permutation(order));
 }
 
 void add_epilogue(Draft& draft, Value y) {
@@ -150,11 +141,21 @@ Value sliding_windows(Draft& draft, DType dtype, const Dims& n_g_ci, const Slide
                       {s[0], s[1], 0, s[3] * h.step, s[4] * w.step, s[3] * h.dilation, s[4] * w.dilation, s[2]}});
 }
 
+// Wide and deep, with rows that are a multiple of a large power of two apart.
+void add_dense_layer(Draft& draft, DType dtype) {
+  Random& random = draft.random();
+  const int64_t k = random.pick({256, 256, 512}) + random.pick({0, 0, 1, 7, 40});
+  const int64_t n = random.between(128, 150);
+  const int64_t m = 3 + random.below(std::clamp<int64_t>(kTermsPerElement * draft.scale() / k / n, 4, 40));
+  const Value rows = slice(producer(draft, dtype, {m, round_up(k, 512)}), 1, 0, k);
+  add_epilogue(draft, matmul(rows, producer(draft, dtype, {k, n})));
+}
+
 // The usual layer of a network: 3 by 3 taps on a padded image, as large as the scale allows.
 void add_image_layer(Draft& draft, DType dtype) {
   Random& random = draft.random();
   const int64_t ci = random.between(16, 40);
-  const int64_t co = random.percent(50) ? random.between(2, 9) : random.between(32, 48);
+  const int64_t co = random.pick({2, 8, 8, 32}) + random.below(6);
   const int64_t pixels = 2 * kTermsPerElement * draft.scale() / (9 * ci * co);
   const auto side = static_cast<int64_t>(std::sqrt(static_cast<double>(pixels)));
   const Slide h{3, 1, 1, 1, side + random.below(3)};
@@ -167,6 +168,10 @@ void add_image_layer(Draft& draft, DType dtype) {
 
 void add_product(Draft& draft) {
   const DType dtype = product_type(draft.random());
+  if (draft.scale() >= kLayerScale && draft.random().percent(10)) {
+    add_dense_layer(draft, dtype);
+    return;
+  }
   const std::vector<Axis> axes = product_axes(draft.random(), draft.scale());
   const auto contracted = static_cast<int>(std::ranges::count(axes, kTerms, &Axis::role));
   const Value a = factor(draft, dtype, axes, kColumns);
@@ -177,7 +182,7 @@ void add_product(Draft& draft) {
 void add_convolution(Draft& draft) {
   Random& random = draft.random();
   const DType dtype = product_type(random);
-  if (kTermsPerElement * draft.scale() > kWideProductTerms && random.percent(40)) {
+  if (draft.scale() >= kLayerScale && random.percent(40)) {
     add_image_layer(draft, dtype);
     return;
   }
