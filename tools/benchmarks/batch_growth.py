@@ -3,10 +3,9 @@
 import multiprocessing
 import statistics
 import time
-from pathlib import Path
 
 import torch
-from race import peak_megabytes, torch_step
+from race import forget_peak, peak_megabytes, torch_step
 from workloads import WORKLOADS
 
 BATCHED = ("gpt", "resnet")
@@ -17,7 +16,7 @@ def measure(name: str, copies: int) -> tuple[float, float]:
     """The seconds of a step, and the megabytes that it needs beyond a process that has run a step on one example."""
     model, args = WORKLOADS[name]()
     torch_step("isograd", model, tuple(arg[:1] for arg in args))[0]()
-    Path("/proc/self/clear_refs").write_text("5")
+    forget_peak()
     before = peak_megabytes()
     step, _ = torch_step("isograd", model, tuple(torch.cat([arg] * copies) for arg in args))
     times = []

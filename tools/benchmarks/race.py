@@ -4,6 +4,8 @@ A contender is "eager", "xla" or a torch.compile back end, and "+ca" runs the ba
 Each lives in a process of its own, with cold caches, and they take turns, so that a noisy machine slows all alike.
 Times are medians, and memory is the most that the process had resident during its timed steps. The last lines give
 each isograd contender's speed-up over the fastest PyTorch contender of each workload.
+
+An error is against an eager step in float64. Past 1e-4, it is wrong unless eager's own is about as large.
 """
 
 import argparse
@@ -33,6 +35,7 @@ HERE = Path(__file__).parent
 TURN_SECONDS = 0.15
 REST_SECONDS = 0.25  # Lets the last contender's spinning threads go to sleep.
 MAX_ERROR = 1e-4
+MAX_ERROR_RATIO = 3
 
 
 def require_vector_code() -> None:
@@ -85,6 +88,34 @@ def xla_step(name: str, model: Any, args: tuple[Any, ...]) -> tuple[Step, Gradie
     return step, gradients
 
 
+def load(path: Path, name: str) -> tuple[Any, tuple[Any, ...]]:
+    import torch
+
+    workload = runpy.run_path(str(path))["WORKLOADS"][name]
+    torch.manual_seed(0)
+    return workload()
+
+
+def flatten(gradients: Gradients) -> np.ndarray:
+    return np.concatenate([gradient.ravel() for gradient in gradients()])
+
+
+def exact_gradients(path: Path, name: str) -> np.ndarray:
+    import torch
+
+    model, args = load(path, name)
+    torch.set_default_dtype(torch.float64)
+    step, gradients = torch_step(
+        "eager", model.double(), tuple(arg.double() if arg.is_floating_point() else arg for arg in args)
+    )
+    step()
+    return flatten(gradients)
+
+
+def forget_peak() -> None:
+    Path("/proc/self/clear_refs").write_text("5")
+
+
 def peak_megabytes() -> float:
     return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
@@ -92,12 +123,9 @@ def peak_megabytes() -> float:
 def serve(contender: str, path: Path, name: str, cache: str, pipe: Connection) -> None:
     """Report the first step's time and gradients, then time one turn for each request."""
     os.environ["TORCHINDUCTOR_CACHE_DIR"] = cache
-    import torch
-
     if contender.startswith("inductor"):
         require_vector_code()
-    torch.manual_seed(0)
-    model, args = runpy.run_path(str(path))["WORKLOADS"][name]()
+    model, args = load(path, name)
     step, gradients = xla_step(name, model, args) if contender == "xla" else torch_step(contender, model, args)
 
     def timed() -> tuple[float, float]:
@@ -106,8 +134,8 @@ def serve(contender: str, path: Path, name: str, cache: str, pipe: Connection) -
         return time.perf_counter() - start, backward
 
     first, _ = timed()
-    pipe.send((first, np.concatenate([gradient.ravel() for gradient in gradients()])))
-    Path("/proc/self/clear_refs").write_text("5")  # Forgets the peak so far.
+    pipe.send((first, flatten(gradients)))
+    forget_peak()
     while pipe.recv():
         step()
         times: list[tuple[float, float]] = []
@@ -118,10 +146,12 @@ def serve(contender: str, path: Path, name: str, cache: str, pipe: Connection) -
 
 
 def race(path: Path, name: str, contenders: Iterable[str], turns: int) -> dict[str, Row]:
-    """Time every contender on one workload. Errors are relative to the first contender."""
+    """Time every contender on one workload."""
     context = multiprocessing.get_context("spawn")
     rows: dict[str, Row] = {}
-    pipes, reference = {}, None
+    pipes = {}
+    with context.Pool(1) as pool:
+        reference = pool.apply(exact_gradients, (path, name))
     with tempfile.TemporaryDirectory() as caches, contextlib.ExitStack() as processes:
         for contender in contenders:
             ours, theirs = context.Pipe()
@@ -131,7 +161,6 @@ def race(path: Path, name: str, contenders: Iterable[str], turns: int) -> dict[s
             processes.callback(ours.send, False)
             theirs.close()
             first, gradients = ours.recv()
-            reference = gradients if reference is None else reference
             error = float(abs(gradients - reference).max() / abs(reference).max())
             pipes[contender], rows[contender] = ours, {"first_s": first, "error": error}
         samples: dict[str, list[tuple[float, float]]] = {contender: [] for contender in pipes}
@@ -146,6 +175,11 @@ def race(path: Path, name: str, contenders: Iterable[str], turns: int) -> dict[s
         rows[contender]["step_ms"] = 1e3 * statistics.median(steps)
         rows[contender]["backward_ms"] = 1e3 * statistics.median(backwards)
     return rows
+
+
+def wrong_contenders(rows: dict[str, Row]) -> set[str]:
+    bound = max(MAX_ERROR, MAX_ERROR_RATIO * rows["eager"]["error"]) if "eager" in rows else MAX_ERROR
+    return {contender for contender, row in rows.items() if not row["error"] <= bound}
 
 
 def speedups(results: dict[str, dict[str, Row]], contender: str) -> list[float]:
@@ -176,7 +210,7 @@ def main() -> int:
             print(
                 f"{name:<14}{contender:<14}{row['first_s']:>9.2f}{row['step_ms']:>10.3f}"
                 f"{row['backward_ms']:>13.3f}{row['peak_mb']:>7.0f}"
-                f"{row['error']:>9.0e}{'' if row['error'] <= MAX_ERROR else '  WRONG'}",
+                f"{row['error']:>9.0e}{'  WRONG' * (contender in wrong_contenders(results[name]))}",
                 flush=True,
             )
     if options.json:
@@ -188,7 +222,7 @@ def main() -> int:
             if "xla" in options.contenders:
                 ratios = [rows["xla"]["step_ms"] / rows[contender]["step_ms"] for rows in results.values()]
                 print(f"{contender}: {statistics.geometric_mean(ratios):.2f}x XLA")
-    return int(not all(row["error"] <= MAX_ERROR for rows in results.values() for row in rows.values()))
+    return int(any(map(wrong_contenders, results.values())))
 
 
 if __name__ == "__main__":
