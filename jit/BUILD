@@ -141,6 +141,20 @@ isograd_library(
 )
 
 isograd_library(
+    name = "product_code",
+    srcs = ["product_code.cc"],
+    hdrs = ["product_code.h"],
+    deps = [
+        ":depth_walk",
+        ":nest",
+        ":pack",
+        ":product_tiling",
+        ":strip",
+        "//ir:limits",
+    ],
+)
+
+isograd_library(
     name = "product_tiling",
     srcs = ["product_tiling.cc"],
     hdrs = ["product_tiling.h"],
@@ -167,7 +181,7 @@ isograd_library(
         ":compiler",
         ":nest",
         ":pack",
-        ":product_tiling",
+        ":product_code",
         ":strip",
         ":thread_pool",
         "//ir:limits",

@@ -217,6 +217,14 @@ TEST_F(Kernels, OnlyThreadsThatHaveATaskGetScratch) {
   }
 }
 
+TEST_F(Kernels, ManyThreadsDoNotEachKeepACopyOfALargeResult) {
+  const Value product = matmul(input({4096, 65536}), input({65536, 4096}));
+  output(product);
+  for (const Isa isa : available_isas()) {
+    EXPECT_LT(compile(builder_.graph(), {isa, 64})->working_bytes(), 16 * product.count() * byte_size(kF32));
+  }
+}
+
 TEST_F(Kernels, LargeKernelsSplitIntoManyTasks) {
   output(exp(input({3000, 1001})));
   output(reduce(Op::kAdd, input({3000, 1001}), {1}));
@@ -290,10 +298,22 @@ TEST_F(Kernels, APaddedImageIsTransposedAsItIsPaddedAndFetchedAhead) {
 TEST_F(Kernels, RowsThatShareCacheSetsAreCopied) {
   for (const DType type : {kF32, DType::kF64}) {
     for (const int64_t depth : {256, 263, 512}) {
-      output(matmul(slice(input({17, 512}, type), 1, 0, depth), input({depth, 520}, type)));
+      for (const int64_t columns : {512, 520}) {
+        output(matmul(slice(input({17, 512}, type), 1, 0, depth), input({depth, columns}, type)));
+      }
     }
   }
   expect_agreement({"copied rows"});
+}
+
+TEST_F(Kernels, AFactorMayRunBackwardsAlongEitherAxis) {
+  const auto reversed = [](Value x, int axis) { return slice(x, axis, x.size(axis) - 1, x.size(axis), -1); };
+  for (const int axis : {0, 1}) {
+    output(matmul(reversed(input({17, 512}), axis), input({512, 512})));
+    output(matmul(input({40, 512}), reversed(input({512, 130}), axis)));
+    output(matmul(reversed(transposed(40, 300), axis), reversed(transposed(300, 130), axis)));
+  }
+  expect_agreement({"product"});
 }
 
 TEST_F(Kernels, NarrowColumnsAreKeptForTheWholeDepth) {

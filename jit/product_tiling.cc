@@ -91,7 +91,10 @@ void choose_depth_groups(const Kernel& kernel, int64_t wanted_tasks, ProductTili
   const int64_t depth = element_count(kernel.depth);
   const int64_t chunks = tiling.group_chunks = ceil_div(depth, kDotChunk);
   const int64_t rows = element_count(tiling.strips) * tiling.tile_rows;
-  const int64_t groups = ceil_div(wanted_tasks, tiling.batches * tiling.column_blocks);
+  // Each group keeps a whole result until they are joined.
+  const int64_t affordable =
+      wanted_tasks * kLevelBytes / byte_size(kernel.factors[0].dtype) / element_count(kernel.shape);
+  const int64_t groups = std::min(ceil_div(wanted_tasks, tiling.batches * tiling.column_blocks), affordable);
   if (groups < 2 || chunks < kFewestChunksToGroup || depth / kDepthToGroup < std::max(rows, kernel.shape.back()))
     return;
   tiling.group_chunks =
@@ -156,7 +159,7 @@ void choose_packing(const Kernel& kernel, ProductTiling& tiling) {
   tiling.packs_rows = !tiling.is_lanewise && tiling.strips.size() == 1 && steps > kUsualRows * 4 &&
                       (row_gap > kNearBytes || row_gap * steps > kResidentBytes) &&
                       tiling.most_columns > tiling.tile_columns;
-  tiling.copies_rows = !tiling.is_lanewise && depth_layout(kernel, kernel.factors[0]).rank() == 1 && row_gap == size &&
+  tiling.copies_rows = !tiling.is_lanewise && depth_layout(kernel, kernel.factors[0]).strides == Dims{1} &&
                        steps == kDotChunk && tiling.tile_rows > 2 &&
                        tiling.most_columns >= kTilesToCopyRows * tiling.tile_columns &&
                        kernel.factors[0].strides[tiling.tile_axis] * size % kAliasingBytes == 0;

@@ -15,7 +15,6 @@
 namespace isograd::jit {
 namespace {
 
-constexpr int64_t kHugePage = int64_t{2} << 20;
 constexpr size_t kMostIdleBlocks = 64;
 
 std::span<std::byte> map_block(int64_t bytes) {

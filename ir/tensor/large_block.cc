@@ -15,7 +15,6 @@ namespace isograd {
 namespace {
 
 constexpr int64_t kLargestPage = int64_t{64} << 10;
-constexpr int64_t kHugePage = int64_t{2} << 20;
 // The system places other mappings from the top down, so this far below them the heap can grow in one piece.
 // More would not fit an address space of 39 bits.
 constexpr int64_t kRoomToGrow = int64_t{1} << 38;

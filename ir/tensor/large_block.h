@@ -8,6 +8,7 @@
 namespace isograd {
 
 inline constexpr int64_t kLargeBlockBytes = int64_t{1} << 20;
+inline constexpr int64_t kHugePage = int64_t{2} << 20;
 
 // Starts on a page. Null if the system refuses.
 std::byte* take_large_block(int64_t bytes);

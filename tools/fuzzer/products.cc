@@ -66,12 +66,17 @@ std::vector<Axis> product_axes(Random& random, int64_t scale) {
   return axes;
 }
 
+Value reversed(Value x, int axis) { return slice(x, axis, x.size(axis) - 1, x.size(axis), -1); }
+
 // A value, or the result of some arithmetic on one; half precision reaches a product through a conversion.
 Value producer(Draft& draft, DType dtype, const Dims& shape) {
   Random& random = draft.random();
   if (random.percent(8)) return convert(draft.fresh(random.pick({DType::kBF16, DType::kF16}), shape), dtype);
   if (random.percent(10)) return draft.operand(dtype, shape);
   const Value stored = random.percent(50) ? draft.input(dtype, shape) : draft.fresh(dtype, shape);
+  if (stored.rank() > 0 && stored.count() > 0 && random.percent(12)) {
+    return reversed(stored, static_cast<int>(random.below(stored.rank())));
+  }
   return random.percent(20) ? arithmetic(draft, stored, 2) : stored;
 }
 
@@ -145,7 +150,8 @@ Value sliding_windows(Draft& draft, DType dtype, const Dims& n_g_ci, const Slide
 void add_dense_layer(Draft& draft, DType dtype) {
   Random& random = draft.random();
   const int64_t k = random.pick({256, 256, 512}) + random.pick({0, 0, 1, 7, 40});
-  const int64_t n = random.between(128, 150);
+  // The widest tiles fill a block only at 512 columns.
+  const int64_t n = random.percent(25) ? 512 : random.between(128, 150);
   const int64_t m = 3 + random.below(std::clamp<int64_t>(kTermsPerElement * draft.scale() / k / n, 4, 40));
   const Value rows = slice(producer(draft, dtype, {m, round_up(k, 512)}), 1, 0, k);
   add_epilogue(draft, matmul(rows, producer(draft, dtype, {k, n})));
@@ -206,7 +212,7 @@ void add_convolution(Draft& draft) {
     const Value weight = producer(draft, dtype, {groups, co, 1, 1, ci, h.taps, w.taps});
     Value taps = permute(weight, {0, 1, 2, 3, 5, 6, 4});
     // The input's gradient meets the taps backwards.
-    if (random.percent(25)) taps = slice(slice(taps, 4, h.taps - 1, h.taps, -1), 5, w.taps - 1, w.taps, -1);
+    if (random.percent(25)) taps = reversed(reversed(taps, 4), 5);
     add_epilogue(draft, dot(windows, taps, 3));
   } else {
     const Value gradient = producer(draft, dtype, {n, groups, co, h.places, w.places, 1, 1, 1});

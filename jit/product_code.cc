@@ -1,0 +1,203 @@
+#include "jit/product_code.h"
+
+#include "jit/pack.h"
+#include "jit/strip.h"
+
+namespace isograd::jit {
+namespace {
+
+constexpr int64_t kFirstLevelBytes = int64_t{32} << 10;
+// A smaller array is likely to be in the second-level cache.
+constexpr int64_t kColdBytes = int64_t{128} << 10;
+
+bool is_cold(const Kernel& kernel, const Access& access) {
+  Dims shape = kernel.shape;
+  if (access.strides.size() > shape.size()) shape.insert(shape.end(), kernel.depth.begin(), kernel.depth.end());
+  const auto [low, high] = Layout{shape, access.strides}.span();
+  return (high - low) * byte_size(access.dtype) > kColdBytes;
+}
+
+// As a tile reads them.
+int64_t row_gap(const ProductCode& code) {
+  const ProductTiling& tiling = code.tiling;
+  if (tiling.copies_rows) return kDotChunk * code.element_bytes + kCacheLine;
+  return (tiling.packs_rows ? 1 : code.rows.access.strides[tiling.tile_axis]) * code.element_bytes;
+}
+
+Factor make_factor(const ProductCode& code, const Kernel& kernel, Compiler& compiler, size_t which, int axis, int width,
+                   bool packs) {
+  Factor factor{.access = kernel.factors[which]};
+  Layout depth = depth_layout(kernel, factor.access);
+  const bool is_contiguous = depth.rank() > 0 && depth.strides.back() == 1;
+  for (int64_t& stride : depth.strides) stride *= code.element_bytes;
+  if (depth.rank() > 1) {
+    compiler.note(Feature::kDepthTable);
+    factor.table_memory = std::make_unique<MemoryReservation>(code.depth * 8, "the addresses of a product's terms");
+    factor.source.table = positions(depth);
+    factor.source.run_steps = depth.shape.back();
+    factor.source.run_stride = depth.strides.back();
+  } else if (depth.rank() == 1) {
+    factor.source.stride = depth.strides[0];
+  }
+  if (!packs) return factor;
+  factor.packed.stride = width * code.element_bytes;
+  // The extra line keeps equal steps of all the panels out of one cache set.
+  factor.panel_bytes =
+      round_up((code.tiling.keeps_columns ? code.depth : std::min(code.depth, kDotChunk)) * factor.packed.stride,
+               kCacheLine) +
+      kCacheLine;
+  const PanelFormat format{.dtype = factor.access.dtype,
+                           .source_stride = factor.access.strides[axis],
+                           .width = width,
+                           .last_width = static_cast<int>(code.shape[axis] % width),
+                           .panel_bytes = factor.panel_bytes,
+                           .step_bytes = factor.packed.stride,
+                           .contiguous_steps = !is_contiguous      ? 1
+                                               : depth.rank() == 1 ? kDotChunk
+                                                                   : depth.shape.back()};
+  factor.pack = emit_pack(compiler, format, factor.source);
+  return factor;
+}
+
+// Packing with the roles exchanged: a row is a step, and a cache line of it a panel.
+void make_row_copy(ProductCode& code, Compiler& compiler) {
+  compiler.note(Feature::kCopiedRows);
+  const auto line = static_cast<int>(kCacheLine / code.element_bytes);
+  const PanelFormat format{.dtype = code.rows.access.dtype,
+                           .source_stride = 1,
+                           .width = line,
+                           .last_width = static_cast<int>(code.depth % line),
+                           .panel_bytes = kCacheLine,
+                           .step_bytes = row_gap(code),
+                           .is_cold = false};
+  code.rows.pack =
+      emit_pack(compiler, format, {.stride = code.rows.access.strides[code.tiling.tile_axis] * code.element_bytes});
+  code.rows.packed.stride = code.element_bytes;
+  code.rows.panel_bytes = code.tiling.tile_rows * row_gap(code);
+}
+
+void make_epilogue(ProductCode& code, Kernel kernel, Compiler& compiler) {
+  if (kernel.steps.size() == 2 && kernel.steps[0].op == Op::kDot && kernel.steps[1].op == Op::kQuiet &&
+      kernel.stores.size() == 1) {
+    const Access& target = kernel.accesses[kernel.stores[0].access];
+    if (target.strides.back() == 1 || code.shape.back() == 1) code.result = target;
+    if (code.result) return;
+  }
+  compiler.note(Feature::kEpilogue);
+  Access strip{static_cast<int>(kernel.buffers.size()), code.rows.access.dtype, Dims(code.shape.size())};
+  strip.strides[code.tiling.tile_axis] = code.tiling.most_columns;
+  strip.strides.back() = 1;
+  Step& product = *std::ranges::find(kernel.steps, Op::kDot, &Step::op);
+  product.op = Op::kInput;
+  product.access = static_cast<int>(kernel.accesses.size());
+  kernel.accesses.push_back(strip);
+  kernel.axis = -1;
+  code.epilogue = Nest(kernel, compiler, "epilogue");
+}
+
+// Windows that slide over an image find most of their elements in cache. Only those furthest ahead are new.
+Lookahead fetch_fronts_of_windows(ProductCode& code) {
+  const ProductTiling& tiling = code.tiling;
+  const int64_t gap = code.rows.access.strides[tiling.tile_axis] * code.element_bytes;
+  const int64_t bytes = std::min(std::abs(gap), std::min(code.rows.source.run_steps, kDotChunk) * code.element_bytes);
+  for (int64_t k = 0; k < code.depth; k += kDotChunk) {
+    const auto chunk = std::span(code.rows.source.table).subspan(k, std::min(kDotChunk, code.depth - k));
+    code.rows.fronts.push_back(std::ranges::max(chunk) + code.element_bytes - bytes);
+  }
+  code.rows.fetching_strips = 1;
+  return Lookahead::spread({tiling.tile_rows, gap, bytes}, tiling.most_columns / tiling.tile_columns);
+}
+
+// What the body touches in the same strip, and then the next piece of each factor.
+std::vector<Lookahead> choose_lookaheads(ProductCode& code, const Kernel& kernel, Compiler& compiler) {
+  const ProductTiling& tiling = code.tiling;
+  std::vector<Lookahead> chosen;
+  for (const Access& access : kernel.accesses) {
+    if (chosen.size() + kernel.factors.size() == kMostLookaheads) break;
+    if (access.slot == Access::kNoSlot || access.strides.back() != 1 || !is_cold(kernel, access)) continue;
+    const int64_t size = byte_size(access.dtype);
+    const int64_t bytes = tiling.tile_columns * size;
+    chosen.push_back({{tiling.tile_rows, access.strides[tiling.tile_axis] * size, bytes}, bytes});
+    code.fetched.push_back(access);
+  }
+  const auto share_out = [&](Factor& factor, int axis, int64_t lanes, int64_t strips) {
+    const int64_t lane_gap = factor.access.strides[axis] * code.element_bytes;
+    const int64_t steps = std::min(code.depth, kDotChunk);
+    const bool runs_deep = factor.source.stride == code.element_bytes;
+    if (!factor.source.is_even() || (!runs_deep && lane_gap != code.element_bytes) || !is_cold(kernel, factor.access))
+      return;
+    Region piece = runs_deep ? Region{lanes, lane_gap, steps * code.element_bytes}
+                             : Region{steps, factor.source.stride, lanes * code.element_bytes};
+    const int64_t runs = std::exchange(piece.runs, ceil_div(piece.runs, strips));
+    factor.fetching_strips = ceil_div(runs, piece.runs);
+    factor.share_gap = piece.runs * piece.gap;
+    factor.lookahead = chosen.size();
+    chosen.push_back(Lookahead::spread(piece, tiling.most_columns / tiling.tile_columns));
+  };
+  if (!tiling.is_lanewise) {
+    share_out(code.rows, tiling.tile_axis, code.strips_in_piece() * tiling.tile_rows, code.strips_in_piece());
+    share_out(code.columns, code.last(), tiling.most_columns, tiling.runs.longest);
+  }
+  if (!tiling.is_lanewise && !tiling.packs_rows && code.rows.source.run_stride == code.element_bytes &&
+      is_cold(kernel, code.rows.access)) {
+    compiler.note(Feature::kWindowFronts);
+    code.rows.lookahead = chosen.size();
+    chosen.push_back(fetch_fronts_of_windows(code));
+  }
+  if (!chosen.empty()) compiler.note(Feature::kLookahead);
+  return chosen;
+}
+
+void make_strips(ProductCode& code, Compiler& compiler, std::vector<Lookahead> lookaheads) {
+  const ProductTiling& tiling = code.tiling;
+  const int axis = tiling.tile_axis;
+  StripFormat format{
+      .dtype = code.rows.access.dtype,
+      .rows = tiling.tile_rows,
+      .width = tiling.tile_columns,
+      .last_width = static_cast<int>(code.shape.back() % tiling.tile_columns),
+      .row_gap = row_gap(code),
+      .is_lanewise = tiling.is_lanewise,
+      .panel_gap = tiling.packs_columns ? code.columns.panel_bytes : tiling.tile_columns * code.element_bytes,
+      .panels_are_padded = tiling.packs_columns,
+      .fetches_panels = !tiling.keeps_columns && tiling.packs_columns &&
+                        code.columns.panel_bytes * (tiling.most_columns / tiling.tile_columns) > kFirstLevelBytes,
+      .result_row_gap = (code.result ? code.result->strides[axis] : tiling.most_columns) * code.element_bytes,
+      .quiets_result = code.result.has_value(),
+      .level_gap = code.chunks > 1 ? code.level_bytes() : 0,
+      .fetches_levels = !tiling.keeps_columns,
+      .lookaheads = std::move(lookaheads)};
+  code.tall_strip = emit_strip(compiler, format, code.rows.as_read(), code.columns.as_read());
+  format.rows = tiling.short_rows;
+  if (format.rows > 0) code.short_strip = emit_strip(compiler, format, code.rows.as_read(), code.columns.as_read());
+}
+
+}  // namespace
+
+ProductCode generate_product(const Kernel& kernel, Compiler& compiler) {
+  ProductCode code{.shape = kernel.shape,
+                   .batch_axes = kernel.axis,
+                   .tiling = choose_tiling(kernel, compiler),
+                   .element_bytes = byte_size(kernel.factors[0].dtype),
+                   .depth = element_count(kernel.depth)};
+  code.chunks = ceil_div(code.depth, kDotChunk);
+  const ProductTiling& tiling = code.tiling;
+  code.rows = make_factor(code, kernel, compiler, 0, tiling.tile_axis, tiling.tile_rows, tiling.packs_rows);
+  code.columns = make_factor(code, kernel, compiler, 1, code.last(), tiling.tile_columns, tiling.packs_columns);
+  if (tiling.copies_rows) make_row_copy(code, compiler);
+  if (tiling.packs_rows) compiler.note(Feature::kPackedRows);
+  if (!tiling.packs_columns) compiler.note(Feature::kUnpackedColumns);
+  if (code.chunks > 1) compiler.note(Feature::kChunkTree);
+  if (tiling.keeps_columns) compiler.note(Feature::kKeptColumns);
+  if (code.is_grouped()) compiler.note(Feature::kDepthGroups);
+  if (tiling.is_lanewise) compiler.note(Feature::kLanewise);
+  make_epilogue(code, kernel, compiler);
+  make_strips(code, compiler, choose_lookaheads(code, kernel, compiler));
+
+  code.packed_rows_at = code.columns.panel_bytes * (tiling.most_columns / tiling.tile_columns);
+  code.strip_at = code.packed_rows_at + code.rows.panel_bytes * code.strips_in_piece();
+  code.levels_at = code.strip_at + code.strip_bytes();
+  return code;
+}
+
+}  // namespace isograd::jit
