@@ -5,6 +5,7 @@ isograd_library(
     srcs = ["allocator.cc"],
     hdrs = ["allocator.h"],
     deps = [
+        ":hoist_constants",
         ":program",
         "//ir:error",
         "//ir:layout",
@@ -32,6 +33,13 @@ isograd_library(
         "//ir:error",
         "@asmjit",
     ],
+)
+
+isograd_library(
+    name = "hoist_constants",
+    srcs = ["hoist_constants.cc"],
+    hdrs = ["hoist_constants.h"],
+    deps = [":program"],
 )
 
 isograd_library(

@@ -5,11 +5,15 @@
 
 #include "ir/error.h"
 #include "ir/layout.h"
+#include "jit/machine/hoist_constants.h"
 
 namespace isograd::jit {
 namespace {
 
 using Effect = Instruction::Effect;
+
+// Hoisted constants give way to every other value, but for those of seldom paths.
+constexpr float kConstantWorth = 1e-3F;
 
 // Calls visit(id) with a reference to every register that the instruction reads.
 template <typename AnyInstruction, typename Visit>
@@ -91,7 +95,7 @@ class Allocator {
         const auto entered = std::ranges::find_if(open, [&](Program::Loop loop) { return loop.begin > life.begin; });
         life.end = std::max(life.end, entered == open.end() ? at : entered->end);
         life.uses += instruction.frequency;
-        life.is_spilled = program_.registers[id].pool_offset >= 0;
+        life.is_spilled = program_.registers[id].is_constant();
       };
       for_each_read(instruction, touch);
       if (instruction.effect == Effect::kSets) touch(result_of(instruction));
@@ -135,7 +139,8 @@ class Allocator {
       const Life& life = lives_[*candidate];
       bool is_needed_now = *candidate == result_of(instruction) || life.end == at;
       for_each_read(instruction, [&](RegisterId id) { is_needed_now |= id == *candidate; });
-      const float worth = life.uses / static_cast<float>(life.end - life.begin + 1);
+      const float worth = life.uses / static_cast<float>(life.end - life.begin + 1) *
+                          (program_.registers[*candidate].is_hoisted ? kConstantWorth : 1);
       if (!is_needed_now && (victim == active.end() || worth < lowest)) {
         victim = candidate;
         lowest = worth;
@@ -191,6 +196,7 @@ class Allocator {
   void assign(int32_t at) {
     Instruction instruction = program_.instructions[at];
     const RegisterId result = result_of(instruction);
+    if (result != kNoRegister && lives_[result].is_spilled && program_.registers[result].is_hoisted) return;
     release_until(at - 1);
     if (const int folded = folded_field(instruction); folded >= 0) {
       Field& field = instruction.fields[folded];
@@ -252,6 +258,9 @@ class Allocator {
 
 }  // namespace
 
-void allocate_registers(Program& program, const RegisterFile& file) { Allocator(program, file).run(); }
+void allocate_registers(Program& program, const RegisterFile& file) {
+  hoist_constants(program, file.move_opcode, file.bytes[static_cast<size_t>(Bank::kVector)]);
+  Allocator(program, file).run();
+}
 
 }  // namespace isograd::jit

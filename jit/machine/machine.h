@@ -105,7 +105,7 @@ class Machine {
   template <typename Body>
   void seldom(Body body) {
     const float usual = frequency_;
-    frequency_ *= 1e-4F;
+    frequency_ *= 1e-8F;
     body();
     frequency_ = usual;
   }

@@ -45,6 +45,9 @@ struct Instruction {
 struct VirtualRegister {
   Bank bank = Bank::kGeneral;
   int32_t pool_offset = -1;  // A constant lives in the pool, and is never set.
+  bool is_hoisted = false;   // A copy of that constant, which is spilled by reading the pool after all.
+
+  [[nodiscard]] bool is_constant() const { return pool_offset >= 0 && !is_hoisted; }
 };
 
 // Loops nest, and are the only way back. A register that is read in one pass of a loop and set in an earlier one must

@@ -31,8 +31,17 @@ Vector X86Machine::compare(DType type, uint32_t opcode, std::initializer_list<Fi
   if (!is_avx512()) return to_vector(opcode, sources);
   const Field bits = to_mask(opcode, sources);
   const Vector mask = to_vector(by_width(type, Id::kIdVpmovm2d, Id::kIdVpmovm2q), {bits});
-  mask_registers_[mask.id] = bits;
+  masks_[mask.id] = {bits, type};
   return mask;
+}
+
+Vector X86Machine::logical(uint32_t opcode, uint32_t mask_opcode, Vector a, Vector b) {
+  const auto left = masks_.find(a.id);
+  const auto right = masks_.find(b.id);
+  if (left == masks_.end() || right == masks_.end() || byte_size(left->second.type) != byte_size(right->second.type)) {
+    return commutative(opcode, a, b);
+  }
+  return compare(left->second.type, mask_opcode, {left->second.bits, right->second.bits});
 }
 
 Vector X86Machine::compare_floats(DType type, int predicate, Vector a, Vector b) {
@@ -45,10 +54,9 @@ Vector X86Machine::compare_floats(DType type, int predicate, Vector a, Vector b)
 
 Vector X86Machine::select(DType type, Vector mask, Vector if_true, Vector if_false) {
   if (is_avx512()) {
-    const auto known = mask_registers_.find(mask.id);
-    const Field bits = known != mask_registers_.end()
-                           ? known->second
-                           : to_mask(by_width(type, Id::kIdVpmovd2m, Id::kIdVpmovq2m), {reg(mask)});
+    const auto known = masks_.find(mask.id);
+    const Field bits = known != masks_.end() ? known->second.bits
+                                             : to_mask(by_width(type, Id::kIdVpmovd2m, Id::kIdVpmovq2m), {reg(mask)});
     return to_vector(by_width(type, Id::kIdVblendmps, Id::kIdVblendmpd), {reg(if_false), reg_or_memory(if_true), bits});
   }
   if (known_bits(type, if_false) == 0) return commutative(Id::kIdVandps, mask, if_true);
@@ -63,9 +71,9 @@ void X86Machine::accumulate_product(DType type, Vector total, Vector a, Vector b
 
 Vector X86Machine::apply(Op op, DType type, Vector a, Vector b, Vector c) {
   if (op == Op::kSelect || op == Op::kSelectRare) return select(type, a, b, c);
-  if (op == Op::kAnd) return commutative(Id::kIdVandps, a, b);
-  if (op == Op::kOr) return commutative(Id::kIdVorps, a, b);
-  if (op == Op::kXor) return commutative(Id::kIdVxorps, a, b);
+  if (op == Op::kAnd) return logical(Id::kIdVandps, Id::kIdKandw, a, b);
+  if (op == Op::kOr) return logical(Id::kIdVorps, Id::kIdKorw, a, b);
+  if (op == Op::kXor) return logical(Id::kIdVxorps, Id::kIdKxorw, a, b);
   if (op == Op::kNot) return binary(Id::kIdVxorps, a, constant(kI64, ~Bits{0}));
   return is_float(type) ? apply_float(op, type, a, b, c) : apply_integer(op, type, a, b);
 }
@@ -111,6 +119,13 @@ Vector X86Machine::float_extreme(Op op, DType type, Vector a, Vector b) {
   if (const std::optional<Bits> bound = known_bits(type, a)) {
     if (std::fabs(to_double(type, *bound)) > 0) return binary(opcode, a, b);
     if (*bound == 0 && op == Op::kMax) return apply(Op::kAdd, type, binary(opcode, a, b), a);
+  }
+  if (op == Op::kMax && is_avx512()) {
+    // This orders the zeros, but passes over a NaN.
+    constexpr int kLargerWithItsSign = 0b01'01;
+    const Vector larger = to_vector(by_width(type, Id::kIdVrangeps, Id::kIdVrangepd),
+                                    {reg(a), reg_or_memory(b), immediate(kLargerWithItsSign)});
+    return select(type, compare_floats(type, kUnordered, a, b), constant(type, canonical_nan(type)), larger);
   }
   const Vector one_way = binary(opcode, a, b);
   const Vector other_way = binary(opcode, b, a);

@@ -111,8 +111,8 @@ void X86Machine::jump_if(Word a, Condition condition, int64_t b, Label to) {
 
 void X86Machine::jump_if_none(Vector mask, Label to) {
   if (is_avx512()) {
-    const auto known = mask_registers_.find(mask.id);
-    const Field bits = known != mask_registers_.end() ? known->second : to_mask(Id::kIdVpmovd2m, {reg(mask)});
+    const auto known = masks_.find(mask.id);
+    const Field bits = known != masks_.end() ? known->second.bits : to_mask(Id::kIdVpmovd2m, {reg(mask)});
     perform(Id::kIdKortestw, {bits, bits});
   } else {
     perform(Id::kIdVtestps, {reg(mask), reg(mask)});

@@ -91,6 +91,7 @@ class X86Machine final : public Machine {
 
   Vector real(DType type, double value);
   Vector compare(DType type, uint32_t opcode, std::initializer_list<Field> sources);
+  Vector logical(uint32_t opcode, uint32_t mask_opcode, Vector a, Vector b);
   Vector compare_floats(DType type, int predicate, Vector a, Vector b);
   Vector select(DType type, Vector mask, Vector if_true, Vector if_false);
   Vector apply_float(Op op, DType type, Vector a, Vector b, Vector c);
@@ -106,7 +107,11 @@ class X86Machine final : public Machine {
   Word arguments_;
   Address lane_buffer_;
   // AVX-512 compares into mask registers. A select takes that register, and the vector form then often goes unused.
-  std::unordered_map<RegisterId, Field> mask_registers_;
+  struct Mask {
+    Field bits;
+    DType type;
+  };
+  std::unordered_map<RegisterId, Mask> masks_;
 };
 
 }  // namespace isograd::jit::x86
