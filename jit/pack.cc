@@ -30,7 +30,7 @@ class PackEmitter {
     });
   }
 
-  void by_panels(bool transposes) {
+  void by_panels() {
     for_each_panel(source_, panels_, [&](Word from, Word panel, int width) {
       DepthWalk walk(m_, depth_, from, table_);
       const Word to = m_.copy(panel);
@@ -42,7 +42,12 @@ class PackEmitter {
           m_.increment(to, count * step_bytes_);
         });
       };
-      if (transposes) steps_of(kBlockBytes / size_, [&](auto... where) { transpose_steps(where...); });
+      // Lanes that lie far apart share cache sets, so as much of a line is taken at once as the registers hold.
+      const int most = std::min<int>(kCacheLine / kBlockBytes, m_.vector_count() / 2 / side_);
+      for (const int squares : {most, 1}) {
+        if (format_.contiguous_steps % (int64_t{squares} * side_) != 0) continue;
+        steps_of(squares * side_, [&](auto... where) { transpose_steps(where..., squares); });
+      }
       steps_of(1, [&](auto... where) { copy_step(where...); });
     });
   }
@@ -76,24 +81,37 @@ class PackEmitter {
   }
 
   // Each block of a vector holds a square of lanes by steps, which interleaving transposes.
-  void transpose_steps(Address from, Address to, int width) {
-    const int side = kBlockBytes / size_;
+  void transpose_steps(Address from, Address to, int width, int squares) {
     for (int lane = 0; lane < width; lane += per_vector_) {
-      std::vector<Vector> rows;
-      for (int row = lane; row < lane + side; ++row) {
-        std::vector<Piece> blocks;
-        for (int at = row; at < std::min(width, lane + per_vector_); at += side) {
-          blocks.push_back({from + at * gap_, kBlockBytes});
+      std::vector<std::vector<Vector>> rows(squares);
+      for (int row = lane; row < lane + side_; ++row) {
+        for (int square = 0; square < squares; ++square) {
+          rows[square].push_back(
+              load_blocks(from + int64_t{square} * kBlockBytes, row, std::min(width, lane + per_vector_)));
         }
-        rows.push_back(blocks.empty() ? m_.constant(format_.dtype, 0) : m_.load(blocks));
       }
-      for (int round = 1; round < side; round *= 2) {
-        std::vector<Vector> mixed(side);
-        for (int i = 0; i < side; ++i) mixed[i] = m_.interleave(rows[i / 2], rows[i / 2 + side / 2], size_, i % 2 == 1);
-        rows = std::move(mixed);
+      for (int square = 0; square < squares; ++square) {
+        const std::vector<Vector> steps = transposed(rows[square]);
+        for (int step = 0; step < side_; ++step) {
+          store_vector(to + (square * side_ + step) * step_bytes_, lane, width, steps[step]);
+        }
       }
-      for (int step = 0; step < side; ++step) store_vector(to + step * step_bytes_, lane, width, rows[step]);
     }
+  }
+
+  Vector load_blocks(Address from, int first_lane, int end_lane) {
+    std::vector<Piece> blocks;
+    for (int at = first_lane; at < end_lane; at += side_) blocks.push_back({from + at * gap_, kBlockBytes});
+    return blocks.empty() ? m_.constant(format_.dtype, 0) : m_.load(blocks);
+  }
+
+  std::vector<Vector> transposed(std::vector<Vector> rows) {
+    for (int round = 1; round < side_; round *= 2) {
+      std::vector<Vector> mixed(side_);
+      for (int i = 0; i < side_; ++i) mixed[i] = m_.interleave(rows[i / 2], rows[i / 2 + side_ / 2], size_, i % 2 == 1);
+      rows = std::move(mixed);
+    }
+    return rows;
   }
 
   Machine& m_;
@@ -101,6 +119,7 @@ class PackEmitter {
   const Depth& depth_;
   LaneEmitter lanes_{m_};
   const int size_ = byte_size(format_.dtype);
+  const int side_ = kBlockBytes / size_;
   const int per_vector_ = m_.vector_bytes() / size_;
   const int64_t gap_ = format_.source_stride * size_;
   const int64_t step_bytes_ = format_.step_bytes;
@@ -123,7 +142,7 @@ Function emit_pack(Compiler& compiler, const PanelFormat& format, const Depth& d
   } else {
     const bool transposes = format.contiguous_steps % (kBlockBytes / byte_size(format.dtype)) == 0;
     compiler.note(transposes ? Feature::kPackByTransposing : Feature::kPackByLanes);
-    emitter.by_panels(transposes);
+    emitter.by_panels();
   }
   return compiler.end_function(*machine, "pack panels");
 }
