@@ -50,6 +50,38 @@ def test_cross_entropy_saves_its_logits_and_no_other_large_tensor(captured, dyna
     assert_same_bits(results, one_by_one(loss, inputs))
 
 
+def test_what_is_recomputed_may_read_what_is_stacked():
+    def loss(first, second, labels):
+        return F.cross_entropy(first, labels) + F.cross_entropy(second, labels)
+
+    inputs = leaf(70, 1001), leaf(70, 1001), torch.arange(70)
+    saved, results = train(compiled(loss), inputs)
+    assert (4, 70, 1) in saved
+    assert_same_bits(results, one_by_one(loss, inputs))
+
+
+NORMS = {
+    "layer": lambda x, weight, bias: F.layer_norm(x, x.shape[2:], weight, bias),
+    "batch": lambda x, weight, bias: F.batch_norm(x, torch.zeros(41), torch.ones(41), weight, bias, training=True),
+}
+
+
+@pytest.mark.parametrize("norm", NORMS)
+@pytest.mark.parametrize(
+    ("has_weight", "has_bias", "captured", "dynamic"),
+    [(True, True, True, False), (True, False, False, True), (False, True, False, False), (False, False, False, False)],
+)
+def test_an_activation_does_without_the_result_of_a_norm(norm, has_weight, has_bias, captured, dynamic):
+    def loss(x, weight, bias):
+        return F.silu(NORMS[norm](x, weight if has_weight else None, bias if has_bias else None)).sum()
+
+    x = leaf(40, 41, 41)
+    inputs = x, torch.randn(41).requires_grad_(has_weight), torch.randn(41).requires_grad_(has_bias)
+    saved, results = train(compiled(loss, dynamic=dynamic), inputs, captured)
+    assert saved.count(x.shape) == 1
+    assert_same_bits(results, one_by_one(loss, inputs))
+
+
 def test_the_digest_log_leaves_out_what_is_saved(tmp_path):
     loss = compiled(lambda logits, labels: F.cross_entropy(logits.tanh(), labels))
     with isograd.log_digests(tmp_path / "run.log"):
