@@ -160,7 +160,8 @@ void make_strips(ProductCode& code, Compiler& compiler, std::vector<Lookahead> l
       .is_lanewise = tiling.is_lanewise,
       .panel_gap = tiling.packs_columns ? code.columns.panel_bytes : tiling.tile_columns * code.element_bytes,
       .panels_are_padded = tiling.packs_columns,
-      .fetches_panels = !tiling.keeps_columns && tiling.packs_columns &&
+      // Steps of several lines each would lose more to the extra instructions than they gain.
+      .fetches_panels = !tiling.keeps_columns && tiling.packs_columns && code.columns.packed.stride <= kCacheLine &&
                         code.columns.panel_bytes * (tiling.most_columns / tiling.tile_columns) > kFirstLevelBytes,
       .result_row_gap = (code.result ? code.result->strides[axis] : tiling.most_columns) * code.element_bytes,
       .quiets_result = code.result.has_value(),
