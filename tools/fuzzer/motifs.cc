@@ -83,7 +83,7 @@ void add_wide_columns(Draft& draft) {
 
 void add_reduction(Draft& draft) {
   Random& random = draft.random();
-  if (draft.scale() > 10'000 && random.percent(30)) {
+  if (draft.scale() > 10'000 && random.percent(45)) {
     add_wide_columns(draft);
     return;
   }

@@ -14,6 +14,8 @@ constexpr int64_t kTermsPerElement = 48;
 
 // The smallest scale that has room for a layer of a network.
 constexpr int64_t kLayerScale = 4000;
+// An image of so many is fetched ahead.
+constexpr int64_t kColdElements = 34000;
 
 enum Role : uint8_t { kBatch, kRows, kColumns, kTerms };
 
@@ -162,7 +164,8 @@ void add_image_layer(Draft& draft, DType dtype) {
   Random& random = draft.random();
   const int64_t ci = random.between(16, 40);
   const int64_t co = random.pick({2, 8, 8, 32}) + random.below(6);
-  const int64_t pixels = 2 * kTermsPerElement * draft.scale() / (9 * ci * co);
+  const int64_t least = co < 16 && random.percent(40) ? kColdElements / ci : 0;
+  const int64_t pixels = std::max(least, 2 * kTermsPerElement * draft.scale() / (9 * ci * co));
   const auto side = static_cast<int64_t>(std::sqrt(static_cast<double>(pixels)));
   const Slide h{3, 1, 1, 1, side + random.below(3)};
   const Slide w{3, 1, 1, 1, side + random.below(3)};
@@ -174,7 +177,7 @@ void add_image_layer(Draft& draft, DType dtype) {
 
 void add_product(Draft& draft) {
   const DType dtype = product_type(draft.random());
-  if (draft.scale() >= kLayerScale && draft.random().percent(10)) {
+  if (draft.scale() >= kLayerScale && draft.random().percent(15)) {
     add_dense_layer(draft, dtype);
     return;
   }
@@ -188,7 +191,7 @@ void add_product(Draft& draft) {
 void add_convolution(Draft& draft) {
   Random& random = draft.random();
   const DType dtype = product_type(random);
-  if (draft.scale() >= kLayerScale && random.percent(40)) {
+  if (draft.scale() >= kLayerScale && random.percent(55)) {
     add_image_layer(draft, dtype);
     return;
   }
