@@ -209,6 +209,14 @@ TEST_F(Kernels, ShortReductionsAgreeWhenTooManyToWriteOut) {
   expect_agreement({"reduce", "row", "product"});
 }
 
+TEST_F(Kernels, ALoopReadsItsConstantsFromRegisters) {
+  output(exp(input({1024})));
+  const std::string listing = assembly(builder_.graph(), {Isa::kAvx512});
+  const size_t loop = listing.find("L1:");
+  EXPECT_THAT(listing.substr(0, loop), HasSubstr("[L0"));
+  EXPECT_THAT(listing.substr(loop), ::testing::Not(HasSubstr("[L0")));
+}
+
 TEST_F(Kernels, OnlyThreadsThatHaveATaskGetScratch) {
   output(argsort(input({100000}), 0, false));
   for (const Isa isa : available_isas()) {

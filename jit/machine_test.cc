@@ -1,4 +1,4 @@
-// The sizes at which an instruction set's immediates, offsets and branches run out, which graphs seldom reach.
+// The sizes at which an instruction set's registers, immediates, offsets and branches run out, which graphs seldom reach.
 #include "jit/machine/machine.h"
 
 #include <gmock/gmock.h>
@@ -98,6 +98,22 @@ TEST_P(Machines, JumpAcrossMoreThanAMegabyte) {
     m_->assign(total, sum);
   });
   expect_first_lane(total, kPasses * kRounds * kAlive * (kAlive + 1));
+  run();
+}
+
+TEST_P(Machines, KeepAsManyOfALoopsConstantsAsFit) {
+  for (const uint64_t count : {3, 14, 15, 16, 30, 31, 32, 50}) {
+    const Vector total = m_->copy(m_->constant(kI64, 0));
+    const auto add_all = [&] {
+      for (uint64_t i = 1; i <= count; ++i) m_->assign(total, m_->apply(Op::kAdd, kI64, total, m_->constant(kI64, i)));
+    };
+    const Word pass = m_->word(0);
+    m_->repeat(pass, 3, 1, [&] {
+      add_all();
+      m_->when(pass, Condition::kEqual, 1, [&] { m_->seldom([&] { m_->repeat(m_->word(0), 2, 1, add_all); }); });
+    });
+    expect_first_lane(total, 5 * count * (count + 1) / 2);
+  }
   run();
 }
 
