@@ -64,7 +64,13 @@ def _recompute_norm(
         and all(torch.Tag.pointwise in getattr(user.target, "tags", ()) for user in saved.inputs[node].users)
         and all(saved.can_add(each) and each.meta["val"].dtype == node.meta["val"].dtype for each in parameters if each)
     ):
-        operands = [each and saved.add(each, beside=node) for each in (*needed, *parameters)]
+
+        def keep(each: fx.Node) -> fx.Node:
+            """PyTorch does not save a batch norm's bias, so its owner is free to change it."""
+            copy = each if each in saved.inputs else saved.in_forward(node)(aten.clone.default, each)
+            return saved.add(copy, beside=node)
+
+        operands = [each and keep(each) for each in (*needed, *parameters)]
         saved.replace(node, formula(saved.in_backward(node), *operands))
 
 

@@ -73,13 +73,25 @@ NORMS = {
 )
 def test_an_activation_does_without_the_result_of_a_norm(norm, has_weight, has_bias, captured, dynamic):
     def loss(x, weight, bias):
-        return F.silu(NORMS[norm](x, weight if has_weight else None, bias if has_bias else None)).sum()
+        return F.gelu(NORMS[norm](x, weight if has_weight else None, bias if has_bias else None)).sum()
 
     x = leaf(40, 41, 41)
     inputs = x, torch.randn(41).requires_grad_(has_weight), torch.randn(41).requires_grad_(has_bias)
     saved, results = train(compiled(loss, dynamic=dynamic), inputs, captured)
     assert saved.count(x.shape) == 1
     assert_same_bits(results, one_by_one(loss, inputs))
+
+
+def test_a_batch_norms_bias_may_change_before_the_backward():
+    def loss(x, weight, bias):
+        return F.gelu(NORMS["batch"](x, weight, bias)).sum()
+
+    inputs = leaf(40, 41, 41), leaf(41), leaf(41)
+    expected = one_by_one(loss, inputs)[1]
+    value = compiled(loss)(*inputs)
+    with torch.no_grad():
+        inputs[2].add_(1)
+    assert_same_bits(torch.autograd.grad(value, inputs), expected)
 
 
 def test_the_digest_log_leaves_out_what_is_saved(tmp_path):
