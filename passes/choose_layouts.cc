@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <limits>
 #include <ranges>
@@ -95,6 +96,15 @@ double product_cost(const Layout& along, const Layout& across, const Dims& order
          (is_slow_across ? 0.75 : 0) / real(std::min<int64_t>(columns, 256));
 }
 
+// Axes that vectors could run along belong together, so that they can merge.
+Dims with_columns_last(const Dims& axes, const Layout& row_factor) {
+  Dims order = axes;
+  for (const int64_t axis : axes) {
+    if (row_factor.strides[axis] == 0) move_axis(order, axis, -1);
+  }
+  return order;
+}
+
 // The result's innermost axis is the one that vectors run along.
 Dims product_order(const Graph& graph, const Node& node, const Dims& wanted, const Target& target) {
   const Layout a = look_through_view(graph, node.operands[0]).window;
@@ -103,23 +113,21 @@ Dims product_order(const Graph& graph, const Node& node, const Dims& wanted, con
   const double transposing = 1.5 * static_cast<double>(node.count()) / static_cast<double>(a.count());
   Dims best = natural;
   double lowest = std::numeric_limits<double>::infinity();
+  const std::array factors = {&a, &b};
   for (auto axis = natural.rbegin(); axis != natural.rend(); ++axis) {
     const bool is_along_a = a.strides[*axis] != 0;
     const bool is_along_b = b.strides[*axis] != 0;
     if (node.shape[*axis] == 1 || (!is_along_a && !is_along_b)) continue;
-    const Layout& along = is_along_a ? a : b;
-    const int64_t stored = graph[look_through_view(graph, node.operands[is_along_a ? 0 : 1]).base].count();
+    const size_t side = is_along_a ? 0 : 1;
+    const Layout& along = *factors[side];
+    const int64_t stored = graph[look_through_view(graph, node.operands[side]).base].count();
     const auto planes = planes_for_few_rows(along, static_cast<int>(*axis), node.axis, stored);
-    const Layout& across = is_along_a ? b : a;
+    const Layout& across = *factors[1 - side];
     const bool is_natural = *axis == inner_axis(natural, node.shape);
-    Dims order = natural;
-    // Axes that vectors could run along belong together, so that they can merge.
-    for (const int64_t other : natural) {
-      if (!is_natural && across.strides[other] == 0) move_axis(order, other, -1);
-    }
+    Dims order = is_natural ? natural : with_columns_last(natural, across);
     move_axis(order, *axis, -1);
     const int64_t lanes = target.vector_bytes / byte_size(node.dtype);
-    const bool is_slow = is_slow_to_broadcast(graph, node.operands[is_along_a ? 1 : 0], node.axis);
+    const bool is_slow = is_slow_to_broadcast(graph, node.operands[1 - side], node.axis);
     const double cost =
         (is_along_a && is_along_b ? lanewise_cost(graph, node, static_cast<int>(*axis), lanes)
                                   : product_cost(planes ? planes->window : along, across, order, lanes, is_slow)) +

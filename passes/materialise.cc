@@ -84,7 +84,7 @@ class Copier {
 
   // Padding is a copy too, so it can do the transposing.
   std::optional<Value> padded_in_new_order(Value array, const Transposition& moved) const {
-    const Node node = array.node();
+    const Node& node = array.node();
     Builder& builder = array.builder();
     if (node.op != Op::kUpdate || builder.graph()[node.operands[0]].op != Op::kConstant ||
         moved.copied.count() != node.count()) {
@@ -95,8 +95,8 @@ class Copier {
     if (!place || !place->is_nested()) return std::nullopt;
     target_.note(Shortcut::kTransposingPad);
     const Bits fill = builder.graph()[node.operands[0]].constant;
-    return update(builder.constant_bits(node.dtype, fill, moved.copied.shape), *place,
-                  Value(&builder, node.operands[1]));
+    const Value inside(&builder, node.operands[1]);
+    return update(builder.constant_bits(inside.dtype(), fill, moved.copied.shape), *place, inside);
   }
 
   // If a factor is scattered along both its lanes and its depth, as a convolution's may be, each element that a

@@ -26,6 +26,12 @@ std::vector<Dims> orders_from_inputs(const Graph& graph) {
   return orders;
 }
 
+Dims order_of_updated_part(const Node& node, const Dims& whole) {
+  if (node.op != Op::kUpdate || whole.empty() || node.window.count() == 0) return {};
+  const std::optional<Layout> place = compose(node.window, stored_in(whole, node.shape));
+  return place ? order_by_stride(*place) : Dims();
+}
+
 }  // namespace
 
 Dims through_view(const Layout& window, const Dims& wanted, const Dims& source_shape) {
@@ -83,9 +89,7 @@ std::vector<Dims> wanted_layouts(const Graph& graph) {
       for (const NodeId operand : node.operands) want(operand, order);
     } else if (node.op == Op::kUpdate || node.op == Op::kScatter) {
       want(node.operands[0], wanted[id]);
-      if (node.op != Op::kUpdate || wanted[id].empty() || node.window.count() == 0) continue;
-      const std::optional<Layout> place = compose(node.window, stored_in(wanted[id], node.shape));
-      if (place) want(node.operands[1], order_by_stride(*place));
+      want(node.operands[1], order_of_updated_part(node, wanted[id]));
     }
   }
   return wanted;
