@@ -292,7 +292,8 @@ TEST_F(Kernels, ConvolutionsAreProductsOfWindows) {
 TEST_F(Kernels, AConvolutionToFewChannelsSplitsItsImageIntoPlanes) {
   const Value image = input({2, 8, 50, 20});
   const Value windows = view(image, {{2, 6, 48, 1, 3, 3, 20}, {8000, 1000, 20, 0, 1000, 20, 1}});
-  output(dot(windows, input({3, 3, 3, 20}), 3));
+  // Three channels fill enough of a vector of four lanes.
+  for (const int64_t channels : {2, 3}) output(dot(windows, input({channels, 3, 3, 20}), 3));
   expect_agreement({"planes"});
 }
 

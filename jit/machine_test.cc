@@ -1,4 +1,4 @@
-// The sizes at which an instruction set's registers, immediates, offsets and branches run out, which graphs seldom reach.
+// Where an instruction set's registers, immediates, offsets and branches run out, which graphs seldom reach.
 #include "jit/machine/machine.h"
 
 #include <gmock/gmock.h>
