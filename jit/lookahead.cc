@@ -1,16 +1,20 @@
 #include "jit/lookahead.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "ir/layout.h"
 
 namespace isograd::jit {
 namespace {
 
-// A core has room for about this many misses, and more would hold up the tile's own loads.
-constexpr int64_t kMostLines = 32;
+// More would only compete with the loads of the tile that asks.
+constexpr int64_t kMostLines = 64;
+constexpr int64_t kAddressBytes = sizeof(Pointer);
 
 }  // namespace
+
+int64_t Region::fetched_lines() const { return std::min(runs * ceil_div(bytes, kCacheLine), kMostLines); }
 
 Lookahead Lookahead::spread(Region region, int64_t tiles) {
   if (region.gap % kCacheLine != 0) region.bytes += kCacheLine;
@@ -22,14 +26,43 @@ Lookahead Lookahead::spread(Region region, int64_t tiles) {
   return {region, region.bytes};
 }
 
-void Lookahead::emit(Machine& machine, Word start, Word tile) const {
-  machine.when(start, Condition::kNotEqual, 0, [&] {
-    const Word own = machine.add(start, machine.multiply(tile, tile_gap));
-    const int64_t lines = ceil_div(first.bytes, kCacheLine);
-    for (int64_t i = 0; i < std::min(first.runs * lines, kMostLines); ++i) {
-      machine.prefetch({own, i / lines * first.gap + i % lines * kCacheLine});
+FetchList::FetchList(Machine& machine, int64_t most_lines, int batch, Word filler) : m_(machine), batch_(batch) {
+  // The last batch may reach below the list, and a vector of addresses above it.
+  top_ = m_.reserve_stack(static_cast<int>((batch + most_lines) * kAddressBytes) + m_.vector_bytes()) +
+         batch * kAddressBytes;
+  for (int i = 1; i < batch; ++i) m_.store_word(top_ + -i * kAddressBytes, filler);
+  top_.index = bytes_;
+}
+
+void FetchList::add(Word start, const Region& region) {
+  const int64_t lines_in_run = ceil_div(region.bytes, kCacheLine);
+  const int64_t lines = region.fetched_lines();
+  const int64_t lanes = m_.vector_bytes() / kAddressBytes;
+  const Vector starts = m_.broadcast(start);
+  for (int64_t first = 0; first < lines; first += lanes) {
+    std::vector<Bits> offsets(std::min(lanes, lines - first));
+    for (int64_t line = lines - 1 - first; Bits & offset : offsets) {
+      offset = static_cast<Bits>(line / lines_in_run * region.gap + line % lines_in_run * kCacheLine);
+      --line;
     }
-  });
+    m_.store(top_ + first * kAddressBytes, m_.vector_bytes(),
+             m_.apply(Op::kAdd, DType::kI64, starts, m_.constant(DType::kI64, offsets)));
+  }
+  m_.increment(bytes_, lines * kAddressBytes);
+}
+
+void FetchList::fetch_batch() {
+  m_.when(bytes_, Condition::kGreaterOrEqual, 1, [&] { pop_batch(); });
+}
+
+void FetchList::fetch_rest() {
+  m_.repeat(m_.word(0), bytes_, 0, [&] { pop_batch(); });
+  m_.assign(bytes_, m_.word(0));
+}
+
+void FetchList::pop_batch() {
+  for (int i = 1; i <= batch_; ++i) m_.prefetch({m_.load_word(top_ + -i * kAddressBytes)});
+  m_.increment(bytes_, -batch_ * kAddressBytes);
 }
 
 }  // namespace isograd::jit

@@ -12,6 +12,9 @@ struct Region {
   int64_t runs = 0;
   int64_t gap = 0;
   int64_t bytes = 0;
+
+  // How many of its lines one tile asks for.
+  [[nodiscard]] int64_t fetched_lines() const;
 };
 
 struct Lookahead {
@@ -20,8 +23,26 @@ struct Lookahead {
 
   // Shares a region among the tiles of a strip.
   static Lookahead spread(Region region, int64_t tiles);
+};
 
-  void emit(Machine& machine, Word start, Word tile) const;
+// The addresses of lines to fetch, last in and first out. A burst of requests would take all the room that a core has
+// for misses and hold up the tile's own loads, so they leave a batch at a time between its steps.
+class FetchList {
+ public:
+  // `filler` is an address in cache, to complete the last batch with.
+  FetchList(Machine& machine, int64_t most_lines, int batch, Word filler);
+
+  void add(Word start, const Region& region);
+  void fetch_batch();
+  void fetch_rest();
+
+ private:
+  void pop_batch();
+
+  Machine& m_;
+  const int batch_;
+  const Word bytes_ = m_.word(0);
+  Address top_;
 };
 
 }  // namespace isograd::jit

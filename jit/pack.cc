@@ -15,6 +15,10 @@ class PackEmitter {
   PackEmitter(Machine& machine, const PanelFormat& format, const Depth& depth)
       : m_(machine), format_(format), depth_(depth) {}
 
+  [[nodiscard]] bool can_transpose(int squares) const {
+    return format_.contiguous_steps % (int64_t{squares} * side_) == 0;
+  }
+
   // Reads whole rows of the source, which is what its cache lines hold.
   void by_steps() {
     DepthWalk walk(m_, depth_, source_, table_);
@@ -45,7 +49,7 @@ class PackEmitter {
       // Lanes that lie far apart share cache sets, so as much of a line is taken at once as the registers hold.
       const int most = std::min<int>(kCacheLine / kBlockBytes, m_.vector_count() / 2 / side_);
       for (const int squares : {most, 1}) {
-        if (format_.contiguous_steps % (int64_t{squares} * side_) != 0) continue;
+        if (!can_transpose(squares)) continue;
         steps_of(squares * side_, [&](auto... where) { transpose_steps(where..., squares); });
       }
       steps_of(1, [&](auto... where) { copy_step(where...); });
@@ -140,8 +144,7 @@ Function emit_pack(Compiler& compiler, const PanelFormat& format, const Depth& d
     compiler.note(Feature::kPackByCopy);
     emitter.by_steps();
   } else {
-    const bool transposes = format.contiguous_steps % (kBlockBytes / byte_size(format.dtype)) == 0;
-    compiler.note(transposes ? Feature::kPackByTransposing : Feature::kPackByLanes);
+    compiler.note(emitter.can_transpose(1) ? Feature::kPackByTransposing : Feature::kPackByLanes);
     emitter.by_panels();
   }
   return compiler.end_function(*machine, "pack panels");

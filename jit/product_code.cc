@@ -9,6 +9,8 @@ namespace {
 constexpr int64_t kFirstLevelBytes = int64_t{32} << 10;
 // A smaller array is likely to be in the second-level cache.
 constexpr int64_t kColdBytes = int64_t{128} << 10;
+// The next columns are fetched at this pace by the last strips of a run. Sooner, they would leave the cache again.
+constexpr int64_t kColumnLinesPerTile = 32;
 
 bool is_cold(const Kernel& kernel, const Access& access) {
   Dims shape = kernel.shape;
@@ -136,7 +138,10 @@ std::vector<Lookahead> choose_lookaheads(ProductCode& code, const Kernel& kernel
   };
   if (!tiling.is_lanewise) {
     share_out(code.rows, tiling.tile_axis, code.strips_in_piece() * tiling.tile_rows, code.strips_in_piece());
-    share_out(code.columns, code.last(), tiling.most_columns, tiling.runs.longest);
+    const int64_t lines_in_panel =
+        std::min(code.depth, kDotChunk) * tiling.tile_columns * code.element_bytes / kCacheLine;
+    share_out(code.columns, code.last(), tiling.most_columns,
+              std::min(tiling.runs.longest, ceil_div(lines_in_panel, kColumnLinesPerTile)));
   }
   if (!tiling.is_lanewise && !tiling.packs_rows && code.rows.source.run_stride == code.element_bytes &&
       is_cold(kernel, code.rows.access)) {
@@ -166,7 +171,8 @@ void make_strips(ProductCode& code, Compiler& compiler, std::vector<Lookahead> l
       .result_row_gap = (code.result ? code.result->strides[axis] : tiling.most_columns) * code.element_bytes,
       .quiets_result = code.result.has_value(),
       .level_gap = code.chunks > 1 ? code.level_bytes() : 0,
-      .fetches_levels = !tiling.keeps_columns,
+      .fetched_levels = tiling.keeps_columns ? 0 : code.level_count(),
+      .usual_steps = std::min(code.depth, kDotChunk),
       .lookaheads = std::move(lookaheads)};
   code.tall_strip = emit_strip(compiler, format, code.rows.as_read(), code.columns.as_read());
   format.rows = tiling.short_rows;

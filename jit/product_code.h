@@ -1,6 +1,8 @@
 // The generated functions of one product kernel, and where they keep things in a thread's scratch memory.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -57,6 +59,10 @@ struct ProductCode {
   [[nodiscard]] int64_t tasks_in_group() const { return tiling.runs.tasks / tiling.depth_groups; }
   [[nodiscard]] int64_t strip_bytes() const {
     return round_up(tiling.tile_rows * tiling.most_columns * element_bytes, kCacheLine);
+  }
+  [[nodiscard]] int level_count() const {
+    const int64_t leaves = is_grouped() ? 2 * std::max(tiling.group_chunks, tiling.depth_groups) : chunks;
+    return std::bit_width(static_cast<uint64_t>(leaves - 1));
   }
   [[nodiscard]] int64_t level_bytes() const { return (tiling.keeps_columns ? 1 : tiling.runs.longest) * strip_bytes(); }
 };

@@ -62,7 +62,7 @@ class Run {
       next_ = first + together < count ? start_of(start / kDotChunk + 1) : next_run;
       for (int64_t strip = first_strip_; strip < end_strip_; ++strip) {
         go_to(strip);
-        fetch_share(code_.columns, next_.columns, strip - first_strip_);
+        fetch_share(code_.columns, next_.columns, end_strip_ - 1 - strip);
         const Pointer rows = address(code_.rows.access);
         for (int64_t chunk = first, k = start; chunk < first + together; ++chunk, k += kDotChunk) {
           call_.steps = std::min(kDotChunk, code_.depth - k);
@@ -231,8 +231,7 @@ class ProductRoutine final : public Routine {
   [[nodiscard]] int64_t task_count() const override { return tiling_.is_threaded ? tiling_.runs.tasks : 1; }
 
   [[nodiscard]] int64_t scratch_bytes() const override {
-    const int64_t leaves = code_.is_grouped() ? 2 * std::max(tiling_.group_chunks, tiling_.depth_groups) : code_.chunks;
-    return code_.levels_at + std::bit_width(static_cast<uint64_t>(leaves - 1)) * code_.level_bytes();
+    return code_.levels_at + code_.level_count() * code_.level_bytes();
   }
 
   [[nodiscard]] int64_t shared_bytes() const override {

@@ -17,8 +17,8 @@ constexpr int kUsualRows = 6;
 constexpr int kMostRows = 12;
 constexpr int kMostVectors = 8;
 constexpr int64_t kWidestBlock = 1024;
-// Bounds one level of a task's stack of chunk totals.
-constexpr int64_t kLevelBytes = int64_t{1088} << 10;
+// Bounds a thread's stack of chunk totals, and with it the strips that one packing of the columns serves.
+constexpr int64_t kStackBytes = int64_t{8704} << 10;
 // Elements further apart than this fall into few sets of the first-level cache.
 constexpr int64_t kNearBytes = 256;
 // A chunk that is spread over more than this does not stay in the first-level cache.
@@ -34,6 +34,7 @@ constexpr double kLeastRunCycles = 40000;
 constexpr int64_t kTasksPerThread = 4;
 constexpr int64_t kFewestChunksToGroup = 4;
 constexpr int64_t kDepthToGroup = 8;
+constexpr int64_t kGroupBytes = int64_t{1088} << 10;
 
 // A chunk of a block's columns stays in half of the second-level cache while all its strips pass.
 int64_t column_block_bytes() {
@@ -93,7 +94,7 @@ void choose_depth_groups(const Kernel& kernel, int64_t wanted_tasks, ProductTili
   const int64_t rows = element_count(tiling.strips) * tiling.tile_rows;
   // Each group keeps a whole result until they are joined.
   const int64_t affordable =
-      wanted_tasks * kLevelBytes / byte_size(kernel.factors[0].dtype) / element_count(kernel.shape);
+      wanted_tasks * kGroupBytes / byte_size(kernel.factors[0].dtype) / element_count(kernel.shape);
   const int64_t groups = std::min(ceil_div(wanted_tasks, tiling.batches * tiling.column_blocks), affordable);
   if (groups < 2 || chunks < kFewestChunksToGroup || depth / kDepthToGroup < std::max(rows, kernel.shape.back()))
     return;
@@ -133,7 +134,8 @@ void choose_blocks(const Kernel& kernel, Compiler& compiler, ProductTiling& tili
   }
   tiling.most_columns = block_columns();
   const int64_t tasks = blocks() * strips;
-  const int64_t fitting = kLevelBytes / (tiling.most_columns * tiling.tile_rows * size);
+  const int64_t levels = std::bit_width(static_cast<uint64_t>(std::max<int64_t>((depth - 1) / kDotChunk, 2)));
+  const int64_t fitting = kStackBytes / (levels * tiling.most_columns * tiling.tile_rows * size);
   tiling.runs = {
       .tasks = tasks,
       .block = strips,
@@ -159,9 +161,10 @@ void choose_packing(const Kernel& kernel, ProductTiling& tiling) {
   tiling.packs_rows = !tiling.is_lanewise && tiling.strips.size() == 1 && steps > kUsualRows * 4 &&
                       (row_gap > kNearBytes || row_gap * steps > kResidentBytes) &&
                       tiling.most_columns > tiling.tile_columns;
-  tiling.copies_rows = !tiling.is_lanewise && depth_layout(kernel, kernel.factors[0]).strides == Dims{1} &&
-                       steps == kDotChunk && tiling.tile_rows > 2 &&
-                       tiling.most_columns >= kTilesToCopyRows * tiling.tile_columns &&
+  // A wider panel drives the rows out of the first-level cache wherever they lie.
+  tiling.copies_rows = !tiling.is_lanewise && tiling.tile_columns * size * steps <= kResidentBytes &&
+                       depth_layout(kernel, kernel.factors[0]).strides == Dims{1} && steps == kDotChunk &&
+                       tiling.tile_rows > 2 && tiling.most_columns >= kTilesToCopyRows * tiling.tile_columns &&
                        kernel.factors[0].strides[tiling.tile_axis] * size % kAliasingBytes == 0;
 }
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr int kUnrolledSteps = 4;
 constexpr int kFetchedSteps = 8;
+constexpr int64_t kLargestBatch = 8;
 
 class StripEmitter {
  public:
@@ -18,6 +19,7 @@ class StripEmitter {
       : m_(machine), format_(format), row_depth_(row_depth), panel_depth_(panel_depth) {}
 
   void run() {
+    make_fetch_list();
     if (format_.is_lanewise) lanes_ = argument(m_, &StripArguments::rows);
     m_.repeat(tile_, argument(m_, &StripArguments::whole_panels), 1, [&] {
       emit_tile(format_.width);
@@ -44,10 +46,9 @@ class StripEmitter {
     DepthWalk columns(m_, panel_depth_, panel_, argument(m_, &StripArguments::panel_table));
     const Word steps = argument(m_, &StripArguments::steps);
     const Word step = m_.word(0);
-    // Only a large product, which is one that looks ahead, repays longer code.
-    for (const int count :
-         {format_.lookaheads.empty() && !format_.fetches_panels ? kUnrolledSteps : 2 * kUnrolledSteps, 1}) {
+    for (const int count : {unrolled_steps(), 1}) {
       m_.repeat(step, m_.add(steps, 1 - count), count, [&] {
+        if (count > 1 && fetches_) fetches_->fetch_batch();
         const Address row = rows.at(0);
         const Address column = columns.at(0);
         for (int ahead = 0; ahead < count; ++ahead)
@@ -56,6 +57,7 @@ class StripEmitter {
         columns.advance(count);
       });
     }
+    if (fetches_) fetches_->fetch_rest();
     if (format_.level_gap == 0) {
       store_result();
     } else {
@@ -63,20 +65,40 @@ class StripEmitter {
     }
   }
 
+  // Only a large product, which is one that looks ahead, repays longer code.
+  [[nodiscard]] int unrolled_steps() const {
+    return format_.lookaheads.empty() && !format_.fetches_panels ? kUnrolledSteps : 2 * kUnrolledSteps;
+  }
+
+  [[nodiscard]] Region level_of(int64_t vectors) const { return {1, 0, format_.rows * vectors * m_.vector_bytes()}; }
+
+  void make_fetch_list() {
+    int64_t lines = 0;
+    for (const Lookahead& lookahead : format_.lookaheads) lines += lookahead.first.fetched_lines();
+    const int64_t level_lines = level_of(format_.width * size_ / m_.vector_bytes()).fetched_lines();
+    const int64_t usual_lines = lines + std::min(format_.fetched_levels, 1) * level_lines;
+    if (usual_lines == 0) return;
+    // The slowest pace that empties the list within the tile.
+    const int64_t batch = ceil_div(usual_lines * unrolled_steps(), std::max<int64_t>(format_.usual_steps, 1));
+    fetches_.emplace(m_, lines + format_.fetched_levels * level_lines, static_cast<int>(std::min(batch, kLargestBatch)),
+                     panel_);
+  }
+
+  // What is needed soonest comes last.
   void look_ahead() {
-    for (size_t i = 0; i < format_.lookaheads.size(); ++i) {
-      format_.lookaheads[i].emit(m_, m_.argument(static_cast<int>(offsetof(StripArguments, ahead) / 8 + i)), tile_);
+    for (size_t i = format_.lookaheads.size(); i-- > 0;) {
+      const Lookahead& lookahead = format_.lookaheads[i];
+      const Word start = m_.argument(static_cast<int>(offsetof(StripArguments, ahead) / 8 + i));
+      m_.when(start, Condition::kNotEqual, 0,
+              [&] { fetches_->add(m_.add(start, m_.multiply(tile_, lookahead.tile_gap)), lookahead.first); });
     }
-    if (format_.level_gap == 0 || !format_.fetches_levels) return;
+    if (format_.fetched_levels == 0) return;
     const Word level = m_.copy(level_);
-    const auto fetch_level = [&] {
-      for (int64_t at = 0; at < std::ssize(totals_) * m_.vector_bytes(); at += kCacheLine) m_.prefetch({level, at});
-    };
     const Word joins = argument(m_, &StripArguments::levels_to_join);
-    m_.when(joins, Condition::kEqual, 0, fetch_level);
+    m_.when(joins, Condition::kEqual, 0, [&] { fetches_->add(level, level_of(vectors_)); });
     m_.repeat(m_.word(0), joins, 1, [&] {
       m_.increment(level, -format_.level_gap);
-      fetch_level();
+      fetches_->add(level, level_of(vectors_));
     });
   }
 
@@ -146,6 +168,7 @@ class StripEmitter {
   const Word level_ = argument(m_, &StripArguments::free_level);
   const Word result_ = argument(m_, &StripArguments::result);
   std::optional<Word> lanes_;  // Where a lanewise tile's rows start.
+  std::optional<FetchList> fetches_;
   int bytes_ = 0;
   int vectors_ = 0;
   std::vector<Vector> totals_;

@@ -24,7 +24,8 @@ struct StripFormat {
   bool quiets_result = false;
   // The totals of earlier chunks wait on a stack of levels this far apart, each a run of tiles. 0 for one chunk.
   int64_t level_gap = 0;
-  bool fetches_levels = false;
+  int fetched_levels = 0;  // The most that a tile joins, or 0 if they stay in cache.
+  int64_t usual_steps = 0;
   std::vector<Lookahead> lookaheads;
 };
 

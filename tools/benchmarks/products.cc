@@ -35,7 +35,7 @@ Graph product(const Dims& sizes, bool transposes_left, bool transposes_right) {
 
 Tensor filled(const Dims& shape) {
   Tensor tensor = Tensor::allocate(kF32, shape);
-  for (int64_t i = 0; i < element_count(shape); ++i) {
+  for (int64_t i = 0, count = element_count(shape); i < count; ++i) {
     store_bits(kF32, tensor.address(i), from_double(kF32, static_cast<double>(i % 61 - 30) / 32));
   }
   return tensor;
