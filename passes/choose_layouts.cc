@@ -107,22 +107,22 @@ Dims with_columns_last(const Dims& axes, const Layout& row_factor) {
 
 // The result's innermost axis is the one that vectors run along.
 Dims product_order(const Graph& graph, const Node& node, const Dims& wanted, const Target& target) {
-  const Layout a = look_through_view(graph, node.operands[0]).window;
-  const Layout b = look_through_view(graph, node.operands[1]).window;
+  const std::array factors = {look_through_view(graph, node.operands[0]), look_through_view(graph, node.operands[1])};
+  const Layout& a = factors[0].window;
+  const Layout& b = factors[1].window;
   const Dims natural = wanted.empty() ? identity_permutation(node.axis) : wanted;
   const double transposing = 1.5 * static_cast<double>(node.count()) / static_cast<double>(a.count());
   Dims best = natural;
   double lowest = std::numeric_limits<double>::infinity();
-  const std::array factors = {&a, &b};
   for (auto axis = natural.rbegin(); axis != natural.rend(); ++axis) {
     const bool is_along_a = a.strides[*axis] != 0;
     const bool is_along_b = b.strides[*axis] != 0;
     if (node.shape[*axis] == 1 || (!is_along_a && !is_along_b)) continue;
     const size_t side = is_along_a ? 0 : 1;
-    const Layout& along = *factors[side];
-    const int64_t stored = graph[look_through_view(graph, node.operands[side]).base].count();
+    const Layout& along = factors[side].window;
+    const int64_t stored = graph[factors[side].base].count();
     const auto planes = planes_for_few_rows(along, static_cast<int>(*axis), node.axis, stored);
-    const Layout& across = *factors[1 - side];
+    const Layout& across = factors[1 - side].window;
     const bool is_natural = *axis == inner_axis(natural, node.shape);
     Dims order = is_natural ? natural : with_columns_last(natural, across);
     move_axis(order, *axis, -1);

@@ -65,13 +65,10 @@ class Saved:
         del self._returned[self._returned.index(node, self._result_count)]
         self._has_changed = True
 
-    def is_kept(self, node: fx.Node) -> bool:
-        """Whether it is saved in a way that is not ours to change."""
-        return node not in self.inputs and node in self._returned[self._result_count :]
-
     def can_add(self, node: fx.Node) -> bool:
         """Whether the backward would find it as the forward read it."""
-        return is_plain(node) and not self.is_kept(node) and storage(node) not in self.written
+        is_saved_otherwise = node not in self.inputs and node in self._returned[self._result_count :]
+        return is_plain(node) and not is_saved_otherwise and storage(node) not in self.written
 
     def finish(self) -> bool:
         if self._has_changed:

@@ -42,7 +42,7 @@ def _save_aliases_once(saved: Saved) -> None:
         base = node
         while base.target in (aten.detach.default, aten.alias.default):
             base = base.args[0]
-        if base is not node and is_plain(base) and not saved.is_kept(base) and storage(base) not in saved.shared:
+        if base is not node and saved.can_add(base) and storage(base) not in saved.shared:
             saved.replace(node, saved.add(base, beside=node))
 
 
