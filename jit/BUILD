@@ -134,6 +134,16 @@ isograd_library(
 )
 
 isograd_library(
+    name = "zero_taps",
+    srcs = ["zero_taps.cc"],
+    hdrs = ["zero_taps.h"],
+    deps = [
+        ":product_code",
+        ":strip",
+    ],
+)
+
+isograd_library(
     name = "placement",
     srcs = ["placement.cc"],
     hdrs = ["placement.h"],
@@ -142,10 +152,15 @@ isograd_library(
 
 isograd_library(
     name = "product_code",
-    srcs = ["product_code.cc"],
+    srcs = [
+        "product_code.cc",
+        "product_fetches.cc",
+        "product_fetches.h",
+    ],
     hdrs = ["product_code.h"],
     deps = [
         ":depth_walk",
+        ":lookahead",
         ":nest",
         ":pack",
         ":product_tiling",
@@ -184,6 +199,7 @@ isograd_library(
         ":product_code",
         ":strip",
         ":thread_pool",
+        ":zero_taps",
         "//ir:limits",
         "//ir/math:scalar",
         "//passes:plan",

@@ -40,6 +40,8 @@ enum class Feature : uint8_t {
   kLanewise,
   kLookahead,
   kWindowFronts,
+  kFetchedTable,
+  kZeroTaps,
   kDepthTable,
   kUnpackedColumns,
   kKeptColumns,

@@ -304,6 +304,55 @@ TEST_F(Kernels, APaddedImageIsTransposedAsItIsPaddedAndFetchedAhead) {
   expect_agreement({"transposing pad", "window fronts"});
 }
 
+// [n, h, w, 1, 3, 3, channels], forwards as in a convolution or backwards as in its input's gradient.
+Value padded_windows(Value x, int64_t direction) {
+  const Value image = pad(x, {0, 1, 1, 0}, {0, 1, 1, 0}, 0);
+  const Dims s = row_major_strides(image.shape());
+  return view(image, {{x.size(0), x.size(1), x.size(2), 1, 3, 3, x.size(3)},
+                      {s[0], s[1], s[2], 0, direction * s[1], direction * s[2], 1},
+                      direction < 0 ? 2 * (s[1] + s[2]) : 0});
+}
+
+TEST_F(Kernels, TapsOfZerosAreSkipped) {
+  for (const DType type : {kF32, DType::kF64}) {
+    for (const int64_t channels : {19, 100, 256}) {
+      const Value image = input({2, 3, 7, channels}, type);
+      const Value weights = input({3, 3, channels, 33}, type);
+      output(dot(padded_windows(image, 1), input({35, 3, 3, channels}, type), 3));
+      output(tanh(dot(padded_windows(image, -1), permute(weights, {3, 0, 1, 2}), 3)));
+    }
+  }
+  // Zeros that are no padding: most pixels, in all their channels, or all but a few elements.
+  const Value weights = input({32, 3, 3, 40});
+  const Value image = input({1, 9, 4, 40});
+  output(dot(padded_windows(abs(image) * elementwise(Op::kMax, {input({1, 9, 4, 1}) - 2, 0}), 1), weights, 3));
+  output(dot(padded_windows(elementwise(Op::kMax, {image - 7, 0}), 1), weights, 3));
+  // Totals of -0 meet the last taps.
+  output(dot(padded_windows(abs(image) * -1e-30, 1), abs(weights) * 1e-30, 3));
+  expect_agreement({"zero taps"});
+}
+
+TEST_F(Kernels, PaddingTimesAWeightThatIsNotFiniteIsNaN) {
+  constexpr int64_t kFilters = 300;
+  constexpr int64_t kDepth = int64_t{9} * 72;
+  output(dot(padded_windows(input({1, 4, 5, 72}), 1), input({kFilters, 3, 3, 72}), 3));
+  const Graph& graph = builder_.graph();
+  const size_t weights = graph.inputs[0].shape[0] == kFilters ? 0 : 1;
+  for (const int64_t position : {int64_t{0}, 7 * kDepth + 200, 270 * kDepth + 500, kFilters * kDepth - 1}) {
+    Arrays inputs = random_inputs(graph);
+    store_bits(kF32, &inputs[weights][position * byte_size(kF32)], from_double(kF32, HUGE_VAL));
+    expect_interpreters_bits(graph, inputs);
+  }
+}
+
+TEST_F(Kernels, AWeightGradientFetchesItsImagesAhead) {
+  const Value windows = padded_windows(input({2, 24, 24, 32}), 1);
+  const Value gradient = input({2, 24, 24, 9, 1, 1, 1});
+  const Dims order = {3, 4, 5, 6, 0, 1, 2};
+  output(dot(permute(gradient, order), permute(windows, order), 3));
+  expect_agreement({"fetched table"});
+}
+
 TEST_F(Kernels, RowsThatShareCacheSetsAreCopied) {
   for (const DType type : {kF32, DType::kF64}) {
     for (const int64_t depth : {256, 263, 512}) {

@@ -1,23 +1,16 @@
 #include "jit/product_code.h"
 
 #include "jit/pack.h"
+#include "jit/product_fetches.h"
 #include "jit/strip.h"
 
 namespace isograd::jit {
 namespace {
 
 constexpr int64_t kFirstLevelBytes = int64_t{32} << 10;
-// A smaller array is likely to be in the second-level cache.
-constexpr int64_t kColdBytes = int64_t{128} << 10;
-// The next columns are fetched at this pace by the last strips of a run. Sooner, they would leave the cache again.
-constexpr int64_t kColumnLinesPerTile = 32;
-
-bool is_cold(const Kernel& kernel, const Access& access) {
-  Dims shape = kernel.shape;
-  if (access.strides.size() > shape.size()) shape.insert(shape.end(), kernel.depth.begin(), kernel.depth.end());
-  const auto [low, high] = Layout{shape, access.strides}.span();
-  return (high - low) * byte_size(access.dtype) > kColdBytes;
-}
+constexpr int64_t kLeastTapSteps = 16;
+constexpr int64_t kMostTaps = 49;
+constexpr int64_t kLeastColumnsToSkip = 32;
 
 // As a tile reads them.
 int64_t row_gap(const ProductCode& code) {
@@ -97,60 +90,16 @@ void make_epilogue(ProductCode& code, Kernel kernel, Compiler& compiler) {
   code.epilogue = Nest(kernel, compiler, "epilogue");
 }
 
-// Windows that slide over an image find most of their elements in cache. Only those furthest ahead are new.
-Lookahead fetch_fronts_of_windows(ProductCode& code) {
+// The channels of an image's windows, or 0 if looking at them would cost more than it could save.
+int64_t skippable_tap_steps(const ProductCode& code, const Kernel& kernel) {
   const ProductTiling& tiling = code.tiling;
-  const int64_t gap = code.rows.access.strides[tiling.tile_axis] * code.element_bytes;
-  const int64_t bytes = std::min(std::abs(gap), std::min(code.rows.source.run_steps, kDotChunk) * code.element_bytes);
-  for (int64_t k = 0; k < code.depth; k += kDotChunk) {
-    const auto chunk = std::span(code.rows.source.table).subspan(k, std::min(kDotChunk, code.depth - k));
-    code.rows.fronts.push_back(std::ranges::max(chunk) + code.element_bytes - bytes);
+  if (tiling.is_lanewise || tiling.packs_rows || code.rows.source.is_even() || kernel.factors[0].strides.back() != 1) {
+    return 0;
   }
-  code.rows.fetching_strips = 1;
-  return Lookahead::spread({tiling.tile_rows, gap, bytes}, tiling.most_columns / tiling.tile_columns);
-}
-
-// What the body touches in the same strip, and then the next piece of each factor.
-std::vector<Lookahead> choose_lookaheads(ProductCode& code, const Kernel& kernel, Compiler& compiler) {
-  const ProductTiling& tiling = code.tiling;
-  std::vector<Lookahead> chosen;
-  for (const Access& access : kernel.accesses) {
-    if (chosen.size() + kernel.factors.size() == kMostLookaheads) break;
-    if (access.slot == Access::kNoSlot || access.strides.back() != 1 || !is_cold(kernel, access)) continue;
-    const int64_t size = byte_size(access.dtype);
-    const int64_t bytes = tiling.tile_columns * size;
-    chosen.push_back({{tiling.tile_rows, access.strides[tiling.tile_axis] * size, bytes}, bytes});
-    code.fetched.push_back(access);
-  }
-  const auto share_out = [&](Factor& factor, int axis, int64_t lanes, int64_t strips) {
-    const int64_t lane_gap = factor.access.strides[axis] * code.element_bytes;
-    const int64_t steps = std::min(code.depth, kDotChunk);
-    const bool runs_deep = factor.source.stride == code.element_bytes;
-    if (!factor.source.is_even() || (!runs_deep && lane_gap != code.element_bytes) || !is_cold(kernel, factor.access))
-      return;
-    Region piece = runs_deep ? Region{lanes, lane_gap, steps * code.element_bytes}
-                             : Region{steps, factor.source.stride, lanes * code.element_bytes};
-    const int64_t runs = std::exchange(piece.runs, ceil_div(piece.runs, strips));
-    factor.fetching_strips = ceil_div(runs, piece.runs);
-    factor.share_gap = piece.runs * piece.gap;
-    factor.lookahead = chosen.size();
-    chosen.push_back(Lookahead::spread(piece, tiling.most_columns / tiling.tile_columns));
-  };
-  if (!tiling.is_lanewise) {
-    share_out(code.rows, tiling.tile_axis, code.strips_in_piece() * tiling.tile_rows, code.strips_in_piece());
-    const int64_t lines_in_panel =
-        std::min(code.depth, kDotChunk) * tiling.tile_columns * code.element_bytes / kCacheLine;
-    share_out(code.columns, code.last(), tiling.most_columns,
-              std::min(tiling.runs.longest, ceil_div(lines_in_panel, kColumnLinesPerTile)));
-  }
-  if (!tiling.is_lanewise && !tiling.packs_rows && code.rows.source.run_stride == code.element_bytes &&
-      is_cold(kernel, code.rows.access)) {
-    compiler.note(Feature::kWindowFronts);
-    code.rows.lookahead = chosen.size();
-    chosen.push_back(fetch_fronts_of_windows(code));
-  }
-  if (!chosen.empty()) compiler.note(Feature::kLookahead);
-  return chosen;
+  const int64_t steps = kernel.depth.back();
+  return steps >= kLeastTapSteps && code.depth / steps <= kMostTaps && tiling.most_columns >= kLeastColumnsToSkip
+             ? steps
+             : 0;
 }
 
 void make_strips(ProductCode& code, Compiler& compiler, std::vector<Lookahead> lookaheads) {
@@ -177,6 +126,12 @@ void make_strips(ProductCode& code, Compiler& compiler, std::vector<Lookahead> l
   code.tall_strip = emit_strip(compiler, format, code.rows.as_read(), code.columns.as_read());
   format.rows = tiling.short_rows;
   if (format.rows > 0) code.short_strip = emit_strip(compiler, format, code.rows.as_read(), code.columns.as_read());
+  if (code.tap_steps == 0) return;
+  compiler.note(Feature::kZeroTaps);
+  format.rows = 1;
+  format.level_gap = format.fetched_levels = 0;
+  format.lookaheads.clear();
+  code.zero_strip = emit_strip(compiler, format, {}, code.columns.as_read());
 }
 
 }  // namespace
@@ -198,6 +153,7 @@ ProductCode generate_product(const Kernel& kernel, Compiler& compiler) {
   if (tiling.keeps_columns) compiler.note(Feature::kKeptColumns);
   if (code.is_grouped()) compiler.note(Feature::kDepthGroups);
   if (tiling.is_lanewise) compiler.note(Feature::kLanewise);
+  code.tap_steps = skippable_tap_steps(code, kernel);
   make_epilogue(code, kernel, compiler);
   make_strips(code, compiler, choose_lookaheads(code, kernel, compiler));
 

@@ -32,6 +32,9 @@ struct Factor {
   std::vector<int64_t> fronts;  // By chunk, if a table gives the depth: where the part to fetch starts.
 
   [[nodiscard]] const Depth& as_read() const { return pack != nullptr ? packed : source; }
+  [[nodiscard]] Pointer front(Pointer first, int64_t k) const {
+    return fronts.empty() ? source.start(first, k) : first + fronts[k / kDotChunk];
+  }
 };
 
 struct ProductCode {
@@ -48,6 +51,9 @@ struct ProductCode {
   Nest epilogue;
   Function tall_strip = nullptr;
   Function short_strip = nullptr;
+  // If taps of zeros are skipped: the steps of one, and a strip of one row, which finds columns that are not finite.
+  int64_t tap_steps = 0;
+  Function zero_strip = nullptr;
   // Scratch holds the packed columns, then these.
   int64_t packed_rows_at = 0;
   int64_t strip_at = 0;

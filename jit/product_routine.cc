@@ -9,6 +9,7 @@
 #include "jit/routines.h"
 #include "jit/strip.h"
 #include "jit/thread_pool.h"
+#include "jit/zero_taps.h"
 
 namespace isograd::jit {
 namespace {
@@ -47,8 +48,8 @@ class Run {
 
   Start start_of(int64_t chunk) {
     go_to(first_strip_);
-    return {code_.rows.source.start(address(code_.rows.access), chunk * kDotChunk),
-            code_.columns.source.start(address(code_.columns.access), chunk * kDotChunk)};
+    return {code_.rows.front(address(code_.rows.access), chunk * kDotChunk),
+            code_.columns.front(address(code_.columns.access), chunk * kDotChunk)};
   }
 
   void multiply(int64_t group, bool is_packed, Pointer total, Start next_run) {
@@ -57,18 +58,19 @@ class Run {
     const int64_t together = tiling_.keeps_columns ? count : 1;
     for (int64_t first = 0; first < count; first += together) {
       const int64_t start = (group * tiling_.group_chunks + first) * kDotChunk;
-      const Pointer panels =
-          is_packed ? scratch_ : find_columns(columns, start, std::min(together * kDotChunk, code_.depth - start));
+      panel_steps_ = {start, std::min(start + together * kDotChunk, code_.depth)};
+      panels_ = is_packed ? scratch_ : find_columns(columns, start, panel_steps_.end - start);
+      has_finite_panels_.reset();
       next_ = first + together < count ? start_of(start / kDotChunk + 1) : next_run;
       for (int64_t strip = first_strip_; strip < end_strip_; ++strip) {
         go_to(strip);
         fetch_share(code_.columns, next_.columns, end_strip_ - 1 - strip);
         const Pointer rows = address(code_.rows.access);
         for (int64_t chunk = first, k = start; chunk < first + together; ++chunk, k += kDotChunk) {
-          call_.steps = std::min(kDotChunk, code_.depth - k);
-          call_.panels = code_.columns.as_read().start(panels, k - start);
-          call_.panel_table = code_.columns.source.table_at(k);
+          const StepRange steps = needed_steps(rows, k);
+          set_steps(steps);
           find_rows(rows, strip, k);
+          call_.row_table = code_.rows.source.table_at(steps.begin);
           run_strip(strip, waiting_before(chunk, count), chunk + 1 == count && !code_.is_grouped());
         }
       }
@@ -134,28 +136,43 @@ class Run {
     return scratch_;
   }
 
+  void set_steps(StepRange steps) {
+    call_.steps = steps.end - steps.begin;
+    call_.panels = code_.columns.as_read().start(panels_, steps.begin - panel_steps_.begin);
+    call_.panel_table = code_.columns.source.table_at(steps.begin);
+  }
+
+  StepRange needed_steps(Pointer rows, int64_t k) {
+    const StepRange chunk{k, std::min(k + kDotChunk, code_.depth)};
+    if (code_.tap_steps == 0) return chunk;
+    const StepRange needed = without_zero_taps(code_, rows, row_count(), chunk);
+    if (needed != chunk && !has_finite_panels_) {
+      set_steps(panel_steps_);
+      has_finite_panels_ = has_finite_columns(code_, call_, scratch_ + code_.strip_at);
+    }
+    return has_finite_panels_.value_or(false) ? needed : chunk;
+  }
+
+  [[nodiscard]] int64_t row_count() const { return box_.end(tiling_.tile_axis) - box_.begin(tiling_.tile_axis); }
+
   void find_rows(Pointer rows, int64_t strip, int64_t k) {
     call_.rows = code_.rows.source.start(rows, k);
-    call_.row_table = code_.rows.source.table_at(k);
     const int64_t place = tiling_.packs_rows ? (strip - first_strip_) % kStripsPackedTogether : 0;
     const int64_t to_next = code_.strips_in_piece() - place;
     const Pointer below =
-        call_.rows + to_next * tiling_.tile_rows * code_.rows.access.strides[tiling_.tile_axis] * code_.element_bytes;
-    const int64_t front = code_.rows.fronts.empty() ? 0 : code_.rows.fronts[k / kDotChunk];
-    fetch_share(code_.rows, strip + to_next < end_strip_ ? below + front : next_.rows, place);
+        rows + to_next * tiling_.tile_rows * code_.rows.access.strides[tiling_.tile_axis] * code_.element_bytes;
+    fetch_share(code_.rows, strip + to_next < end_strip_ ? code_.rows.front(below, k) : next_.rows, place);
     if (code_.rows.pack == nullptr) return;
     const Pointer panels = scratch_ + code_.packed_rows_at;
     if (tiling_.copies_rows) {
       const int64_t line = kCacheLine / code_.element_bytes;
-      const PackArguments copy{
-          call_.rows,        0, panels, box_.end(tiling_.tile_axis) - box_.begin(tiling_.tile_axis), call_.steps / line,
-          call_.steps % line};
+      const PackArguments copy{call_.rows, 0, panels, row_count(), call_.steps / line, call_.steps % line};
       code_.rows.pack(&copy);
     } else if (place == 0) {
       const int64_t rows = std::min(std::min(kStripsPackedTogether, end_strip_ - strip) * tiling_.tile_rows,
                                     code_.shape[tiling_.tile_axis] - box_.begin(tiling_.tile_axis));
-      const PackArguments pack{call_.rows,  call_.row_table,          panels,
-                               call_.steps, rows / tiling_.tile_rows, rows % tiling_.tile_rows};
+      const PackArguments pack{call_.rows,  code_.rows.source.table_at(k), panels,
+                               call_.steps, rows / tiling_.tile_rows,      rows % tiling_.tile_rows};
       code_.rows.pack(&pack);
     }
     call_.rows = panels + place * code_.rows.panel_bytes;
@@ -181,7 +198,7 @@ class Run {
     call_.result = !is_last ? 0 : code_.result ? address(*code_.result) : scratch_ + code_.strip_at;
     for (size_t i = 0; i < code_.fetched.size(); ++i) call_.ahead[i] = is_last ? address(code_.fetched[i]) : 0;
     const int64_t first_row = box_.begin(tiling_.tile_axis);
-    (box_.end(tiling_.tile_axis) - first_row == tiling_.tile_rows ? code_.tall_strip : code_.short_strip)(&call_);
+    (row_count() == tiling_.tile_rows ? code_.tall_strip : code_.short_strip)(&call_);
     if (!is_last || code_.result) return;
     strip_slot_ = call_.result - (first_row * tiling_.most_columns + box_.begin(code_.last())) * code_.element_bytes;
     code_.epilogue(box_);
@@ -198,6 +215,9 @@ class Run {
   int64_t inner_index_ = 0;
   Pointer strip_slot_ = 0;
   Start next_;
+  Pointer panels_ = 0;
+  StepRange panel_steps_;
+  std::optional<bool> has_finite_panels_;  // Once a tile has asked.
   StripArguments call_{};
 };
 

@@ -16,6 +16,11 @@ namespace {
 constexpr int kUsualRows = 6;
 constexpr int kMostRows = 12;
 constexpr int kMostVectors = 8;
+// Below its usual height, a tile this wide uses its columns faster than the second-level cache brings them. Few rows
+// would make many such tiles, so they go into taller ones of half the width.
+constexpr int64_t kWideStepBytes = 256;
+constexpr int64_t kFewRows = 128;
+constexpr int64_t kNarrowRows = 8;
 constexpr int64_t kWidestBlock = 1024;
 // Bounds a thread's stack of chunk totals, and with it the strips that one packing of the columns serves.
 constexpr int64_t kStackBytes = int64_t{8704} << 10;
@@ -36,9 +41,9 @@ constexpr int64_t kFewestChunksToGroup = 4;
 constexpr int64_t kDepthToGroup = 8;
 constexpr int64_t kGroupBytes = int64_t{1088} << 10;
 
-// A chunk of a block's columns stays in half of the second-level cache while all its strips pass.
+// A chunk of a block's columns stays in the second-level cache, beside the next one and the strips that pass.
 int64_t column_block_bytes() {
-  static const int64_t bytes = std::clamp<int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE) / 2, 256 << 10, 512 << 10);
+  static const int64_t bytes = std::clamp<int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE) / 4, 256 << 10, 512 << 10);
   return bytes;
 }
 
@@ -54,16 +59,23 @@ void choose_tile(const Kernel& kernel, const Compiler& compiler, ProductTiling& 
          rows_beside(2 * vectors) >= std::min<int64_t>(rows, kUsualRows)) {
     vectors *= 2;
   }
+  int64_t tiles = ceil_div(rows, rows_beside(vectors));
+  if (vectors * compiler.vector_bytes() >= kWideStepBytes && tiles > 1 && rows <= kFewRows && rows % kUsualRows != 0) {
+    vectors /= 2;
+    tiles = std::max(rows / kNarrowRows, ceil_div(rows, rows_beside(vectors)));
+  }
   tiling.tile_columns = vectors * lanes;
-  tiling.tile_rows = static_cast<int>(ceil_div(rows, ceil_div(rows, rows_beside(vectors))));
+  tiling.tile_rows = static_cast<int>(ceil_div(rows, tiles));
 }
 
 // For each row of the result, and each step: a tile waits for its loads, its multiply-adds, or their latency.
 double cycles_for_a_row(const Kernel& kernel, const Compiler& compiler, const ProductTiling& tiling) {
   constexpr int64_t kChainsToFill = 9;
   const int64_t vectors = tiling.tile_columns * byte_size(kernel.factors[0].dtype) / compiler.vector_bytes();
+  constexpr int64_t kBytesInSlot = 14;  // From the second-level cache.
+  const int64_t arriving = vectors * compiler.vector_bytes() / kBytesInSlot;
   const auto of_tile = [&](int64_t rows) {
-    return rows == 0 ? 0 : std::max({rows * vectors, rows + vectors + 2, kChainsToFill});
+    return rows == 0 ? 0 : std::max({rows * vectors, rows + vectors + 2, arriving, kChainsToFill});
   };
   const int64_t rows = kernel.shape[tiling.tile_axis];
   const int64_t short_tiles = round_up(rows, tiling.tile_rows) - rows;

@@ -9,7 +9,6 @@
 namespace isograd::jit {
 namespace {
 
-constexpr int kUnrolledSteps = 4;
 constexpr int kFetchedSteps = 8;
 constexpr int64_t kLargestBatch = 8;
 
@@ -67,7 +66,7 @@ class StripEmitter {
 
   // Only a large product, which is one that looks ahead, repays longer code.
   [[nodiscard]] int unrolled_steps() const {
-    return format_.lookaheads.empty() && !format_.fetches_panels ? kUnrolledSteps : 2 * kUnrolledSteps;
+    return format_.lookaheads.empty() && !format_.fetches_panels ? kMostUnrolledSteps / 2 : kMostUnrolledSteps;
   }
 
   [[nodiscard]] Region level_of(int64_t vectors) const { return {1, 0, format_.rows * vectors * m_.vector_bytes()}; }

@@ -30,6 +30,8 @@ struct StripFormat {
 };
 
 inline constexpr size_t kMostLookaheads = 6;
+// A strip must start at a multiple of so many steps.
+inline constexpr int kMostUnrolledSteps = 8;
 
 struct StripArguments {
   Pointer rows;
