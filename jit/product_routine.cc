@@ -71,6 +71,8 @@ class Run {
           set_steps(steps);
           find_rows(rows, strip, k);
           call_.row_table = code_.rows.source.table_at(steps.begin);
+          // The last chunk may be too short to wait for memory in.
+          fetch_body(chunk + (tiling_.keeps_columns ? 2 : 1) == count && !code_.is_grouped());
           run_strip(strip, waiting_before(chunk, count), chunk + 1 == count && !code_.is_grouped());
         }
       }
@@ -86,6 +88,7 @@ class Run {
       ++call_.levels_to_join;
       for (int64_t strip = first_strip_; strip < end_strip_; ++strip) {
         go_to(strip);
+        fetch_body(group + 1 == tiling_.depth_groups);
         run_strip(strip, waiting + 1, group + 1 == tiling_.depth_groups);
       }
     }
@@ -119,6 +122,10 @@ class Run {
     };
     axis == tiling_.tile_axis ? box_.set_range(axis, start(index), start(index + 1))
                               : box_.set_range(axis, index, index + 1);
+  }
+
+  void fetch_body(bool is_time) {
+    for (size_t i = 0; i < code_.fetched.size(); ++i) call_.ahead[i] = is_time ? address(code_.fetched[i]) : 0;
   }
 
   void fetch_share(const Factor& factor, Pointer piece, int64_t share) {
@@ -155,12 +162,24 @@ class Run {
 
   [[nodiscard]] int64_t row_count() const { return box_.end(tiling_.tile_axis) - box_.begin(tiling_.tile_axis); }
 
+  [[nodiscard]] int64_t distance_to_next_rows() const {
+    const Dims& strides = code_.rows.access.strides;
+    int64_t distance = 0;
+    for (int axis = code_.last() - 1; axis >= code_.batch_axes; --axis) {
+      distance -= box_.begin(axis) * strides[axis];
+      if (box_.end(axis) < code_.shape[axis]) return distance + box_.end(axis) * strides[axis];
+    }
+    return distance;
+  }
+
   void find_rows(Pointer rows, int64_t strip, int64_t k) {
     call_.rows = code_.rows.source.start(rows, k);
     const int64_t place = tiling_.packs_rows ? (strip - first_strip_) % kStripsPackedTogether : 0;
     const int64_t to_next = code_.strips_in_piece() - place;
     const Pointer below =
-        rows + to_next * tiling_.tile_rows * code_.rows.access.strides[tiling_.tile_axis] * code_.element_bytes;
+        rows + (tiling_.packs_rows ? to_next * tiling_.tile_rows * code_.rows.access.strides[tiling_.tile_axis]
+                                   : distance_to_next_rows()) *
+                   code_.element_bytes;
     fetch_share(code_.rows, strip + to_next < end_strip_ ? code_.rows.front(below, k) : next_.rows, place);
     if (code_.rows.pack == nullptr) return;
     const Pointer panels = scratch_ + code_.packed_rows_at;
@@ -196,7 +215,6 @@ class Run {
   void run_strip(int64_t strip, int waiting, bool is_last) {
     call_.free_level = level(waiting) + (tiling_.keeps_columns ? 0 : strip - first_strip_) * code_.strip_bytes();
     call_.result = !is_last ? 0 : code_.result ? address(*code_.result) : scratch_ + code_.strip_at;
-    for (size_t i = 0; i < code_.fetched.size(); ++i) call_.ahead[i] = is_last ? address(code_.fetched[i]) : 0;
     const int64_t first_row = box_.begin(tiling_.tile_axis);
     (row_count() == tiling_.tile_rows ? code_.tall_strip : code_.short_strip)(&call_);
     if (!is_last || code_.result) return;

@@ -17,7 +17,8 @@ constexpr int kUsualRows = 6;
 constexpr int kMostRows = 12;
 constexpr int kMostVectors = 8;
 // Below its usual height, a tile this wide uses its columns faster than the second-level cache brings them. Few rows
-// would make many such tiles, so they go into taller ones of half the width.
+// would make many such tiles, so they go into taller ones of half the width. So do rows that are packed, since
+// eight of them are one aligned store.
 constexpr int64_t kWideStepBytes = 256;
 constexpr int64_t kFewRows = 128;
 constexpr int64_t kNarrowRows = 8;
@@ -41,10 +42,10 @@ constexpr int64_t kFewestChunksToGroup = 4;
 constexpr int64_t kDepthToGroup = 8;
 constexpr int64_t kGroupBytes = int64_t{1088} << 10;
 
-// A chunk of a block's columns stays in the second-level cache, beside the next one and the strips that pass.
-int64_t column_block_bytes() {
-  static const int64_t bytes = std::clamp<int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE) / 4, 256 << 10, 512 << 10);
-  return bytes;
+// What can stay in the second-level cache as one of so many parts.
+int64_t cache_part_bytes(int parts) {
+  static const int64_t bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+  return std::clamp<int64_t>(bytes / parts, 256 << 10, 512 << 10);
 }
 
 // Each vector of a tile needs a register for every row and one to load into, and one more holds the broadcast.
@@ -60,7 +61,9 @@ void choose_tile(const Kernel& kernel, const Compiler& compiler, ProductTiling& 
     vectors *= 2;
   }
   int64_t tiles = ceil_div(rows, rows_beside(vectors));
-  if (vectors * compiler.vector_bytes() >= kWideStepBytes && tiles > 1 && rows <= kFewRows && rows % kUsualRows != 0) {
+  const bool is_transposed = kernel.factors[0].strides[tiling.tile_axis] == 1;
+  const bool wants_taller = is_transposed || (rows <= kFewRows && rows % kUsualRows != 0);
+  if (wants_taller && tiles > 1 && vectors * compiler.vector_bytes() >= kWideStepBytes) {
     vectors /= 2;
     tiles = std::max(rows / kNarrowRows, ceil_div(rows, rows_beside(vectors)));
   }
@@ -121,7 +124,8 @@ void choose_blocks(const Kernel& kernel, Compiler& compiler, ProductTiling& tili
   const int64_t strips = element_count(tiling.strips);
   tiling.column_unit = std::max(widest_map_step(compiler), tiling.tile_columns);
   const int64_t units = ceil_div(kernel.shape.back(), tiling.column_unit);
-  const int64_t widest = std::min(kWidestBlock, column_block_bytes() / size / std::min(depth, kDotChunk));
+  // Beside a chunk of the block stand the next one, the strips that pass and their totals.
+  const int64_t widest = std::min(kWidestBlock, cache_part_bytes(4) / size / std::min(depth, kDotChunk));
   tiling.column_blocks = ceil_div(units, std::max<int64_t>(widest / tiling.column_unit, 1));
   const auto block_columns = [&] {
     return std::min(ceil_div(units, tiling.column_blocks) * tiling.column_unit,
@@ -182,8 +186,10 @@ void choose_packing(const Kernel& kernel, ProductTiling& tiling) {
 
 void choose_reuse(const Kernel& kernel, ProductTiling& tiling) {
   const int64_t depth = element_count(kernel.depth);
+  // With more rows than steps, their totals would take more room than the columns.
+  const int64_t room = cache_part_bytes(element_count(tiling.strips) * tiling.tile_rows > depth ? 2 : 4);
   tiling.keeps_columns = depth > kDotChunk && tiling.depth_groups == 1 && !tiling.packs_rows && !tiling.is_lanewise &&
-                         depth <= column_block_bytes() / tiling.most_columns / byte_size(kernel.factors[0].dtype);
+                         depth <= room / tiling.most_columns / byte_size(kernel.factors[0].dtype);
   if (tiling.keeps_columns) tiling.runs.longest = tiling.runs.block;
   tiling.packs_once = tiling.packs_columns && (tiling.keeps_columns || depth <= kDotChunk);
   if (tiling.packs_columns) {
