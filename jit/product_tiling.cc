@@ -65,7 +65,8 @@ void choose_tile(const Kernel& kernel, const Compiler& compiler, ProductTiling& 
   const bool wants_taller = is_transposed || (rows <= kFewRows && rows % kUsualRows != 0);
   if (wants_taller && tiles > 1 && vectors * compiler.vector_bytes() >= kWideStepBytes) {
     vectors /= 2;
-    tiles = std::max(rows / kNarrowRows, ceil_div(rows, rows_beside(vectors)));
+    tiles = rows > kFewRows ? ceil_div(rows, kNarrowRows)
+                            : std::max(rows / kNarrowRows, ceil_div(rows, rows_beside(vectors)));
   }
   tiling.tile_columns = vectors * lanes;
   tiling.tile_rows = static_cast<int>(ceil_div(rows, tiles));

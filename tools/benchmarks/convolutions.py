@@ -25,7 +25,7 @@ LAYERS = [
     (256, 512, 14, 3, 2),
     (512, 512, 7, 3, 1),
 ]
-TURNS = 9
+TURNS = 31
 
 Call = Callable[[], Any]
 
