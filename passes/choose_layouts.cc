@@ -90,9 +90,11 @@ double product_cost(const Layout& along, const Layout& across, const Dims& order
   int64_t rows = 1;
   for (const int64_t axis : order) rows *= along.strides[axis] == 0 ? along.shape[axis] : 1;
   const double waste = real(round_up(columns, lanes)) / real(columns) * (columns <= lanes || rows < 4 ? 1.3 : 1.0);
-  const double packing = stride == 1 && (rows < kRowsToPack || !is_scattered(along, rank_of(order))) ? 0 : 0.5;
-  return std::max(waste / real(2 * lanes), latency_cost(rows, columns, lanes)) +
-         packing / real(std::min<int64_t>(rows, 256)) +
+  const bool is_window = is_scattered(along, rank_of(order));
+  const double packing = stride == 1 && (rows < kRowsToPack || !is_window) ? 0 : 0.5;
+  // Past a few hundred rows, packing a plain matrix costs too little to turn a result around for.
+  const int64_t sharing = is_window ? rows : std::min<int64_t>(rows, 256);
+  return std::max(waste / real(2 * lanes), latency_cost(rows, columns, lanes)) + packing / real(sharing) +
          (is_slow_across ? 0.75 : 0) / real(std::min<int64_t>(columns, 256));
 }
 

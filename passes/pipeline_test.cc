@@ -73,6 +73,14 @@ TEST_F(Planning, EachProductTakesItsOwnEpilogue) {
   EXPECT_THAT(kinds(), ElementsAre("product", "product", "product"));
 }
 
+TEST_F(Planning, AWeightGradientPacksTheFactorThatMoreRowsShare) {
+  const Value windows = view(input({2, 320, 16, 16}), {{320, 3, 3, 2, 14, 14}, {256, 16, 1, 320 * 256, 16, 1}});
+  const Value gradient = permute(input({2, 256, 1, 1, 1, 14, 14}), {1, 2, 3, 4, 0, 5, 6});
+  output(dot(gradient, windows, 3));
+  ASSERT_EQ(kinds().front(), "product");
+  EXPECT_EQ(plan_.kernels[0].shape.back(), 256);
+}
+
 TEST_F(Planning, KernelsDoNotMergeAroundAThirdThatStandsBetweenThem) {
   const Value first = exp(input({64, 64}));
   output(first + permute(sum(first, 0), {1, 0}));
