@@ -287,16 +287,19 @@ isograd_test(
         "jit_test.cc",
         "machine_test.cc",
         "thread_pool_test.cc",
+        "zero_taps_test.cc",
     ],
     deps = [
         ":jit",
         ":thread_pool",
+        ":zero_taps",
         "//interpreter",
         "//ir:builder",
         "//ir:error",
         "//ir/math:scalar",
         "//jit/machine",
         "//jit/machine:code_store",
+        "//passes:pipeline",
     ],
 )
 

@@ -304,6 +304,8 @@ TEST_F(Kernels, APaddedImageIsTransposedAsItIsPaddedAndFetchedAhead) {
   expect_agreement({"transposing pad", "window fronts"});
 }
 
+Value reversed(Value x, int axis) { return slice(x, axis, x.size(axis) - 1, x.size(axis), -1); }
+
 // [n, h, w, 1, 3, 3, channels], forwards as in a convolution or backwards as in its input's gradient.
 Value padded_windows(Value x, int64_t direction) {
   const Value image = pad(x, {0, 1, 1, 0}, {0, 1, 1, 0}, 0);
@@ -322,6 +324,11 @@ TEST_F(Kernels, TapsOfZerosAreSkipped) {
       output(tanh(dot(padded_windows(image, -1), permute(weights, {3, 0, 1, 2}), 3)));
     }
   }
+  // Columns that a table walks, and taps that end within a run of unrolled steps.
+  const Value turned = reversed(reversed(input({3, 3, 24, 33}), 0), 1);
+  output(dot(padded_windows(input({1, 2, 2, 24}), 1), permute(turned, {3, 0, 1, 2}), 3));
+  const Value column = pad(input({6, 1, 18}), {1, 1, 0}, {2, 3, 0}, 0);
+  output(dot(view(column, {{6, 1, 4, 4, 18}, {90, 0, 90, 18, 1}}), input({32, 4, 4, 18}), 3));
   // Zeros that are no padding: most pixels, in all their channels, or all but a few elements.
   const Value weights = input({32, 3, 3, 40});
   const Value image = input({1, 9, 4, 40});
@@ -343,6 +350,12 @@ TEST_F(Kernels, PaddingTimesAWeightThatIsNotFiniteIsNaN) {
     store_bits(kF32, &inputs[weights][position * byte_size(kF32)], from_double(kF32, HUGE_VAL));
     expect_interpreters_bits(graph, inputs);
   }
+  expect_agreement({"zero taps"});
+}
+
+TEST_F(Kernels, ASingleRowMayBeScatteredOverALargeArray) {
+  output(dot(input({8, 4, 32}), slice(input({4, 20000}), 1, 0, 32), 2));
+  expect_agreement({"depth table"});
 }
 
 TEST_F(Kernels, AWeightGradientFetchesItsImagesAhead) {
@@ -365,7 +378,6 @@ TEST_F(Kernels, RowsThatShareCacheSetsAreCopied) {
 }
 
 TEST_F(Kernels, AFactorMayRunBackwardsAlongEitherAxis) {
-  const auto reversed = [](Value x, int axis) { return slice(x, axis, x.size(axis) - 1, x.size(axis), -1); };
   for (const int axis : {0, 1}) {
     output(matmul(reversed(input({17, 512}), axis), input({512, 512})));
     output(matmul(input({40, 512}), reversed(input({512, 130}), axis)));

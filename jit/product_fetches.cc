@@ -89,9 +89,10 @@ class FetchChooser {
 
   // Windows that slide over an image find most of their elements in cache. Only those furthest ahead are new.
   void add_fronts_of_windows() {
-    compiler_.note(Feature::kWindowFronts);
     Factor& rows = code_.rows;
     const int64_t gap = rows.access.strides[tiling_.tile_axis] * code_.element_bytes;
+    if (gap == 0) return;
+    compiler_.note(Feature::kWindowFronts);
     const int64_t bytes = std::min(std::abs(gap), std::min(rows.source.run_steps, kDotChunk) * code_.element_bytes);
     for (int64_t k = 0; k < code_.depth; k += kDotChunk) {
       const auto chunk = std::span(rows.source.table).subspan(k, std::min(kDotChunk, code_.depth - k));

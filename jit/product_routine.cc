@@ -43,7 +43,7 @@ class Run {
     }
     box_.set_own_slots(&strip_slot_);
     call_.whole_panels = (end - begin) / tiling_.tile_columns;
-    call_.has_last_panel = (end - begin) % tiling_.tile_columns;
+    call_.last_columns = (end - begin) % tiling_.tile_columns;
   }
 
   Start start_of(int64_t chunk) {
@@ -67,10 +67,8 @@ class Run {
         fetch_share(code_.columns, next_.columns, end_strip_ - 1 - strip);
         const Pointer rows = address(code_.rows.access);
         for (int64_t chunk = first, k = start; chunk < first + together; ++chunk, k += kDotChunk) {
-          const StepRange steps = needed_steps(rows, k);
-          set_steps(steps);
+          choose_steps(rows, k);
           find_rows(rows, strip, k);
-          call_.row_table = code_.rows.source.table_at(steps.begin);
           // The last chunk may be too short to wait for memory in.
           fetch_body(chunk + (tiling_.keeps_columns ? 2 : 1) == count && !code_.is_grouped());
           run_strip(strip, waiting_before(chunk, count), chunk + 1 == count && !code_.is_grouped());
@@ -138,7 +136,7 @@ class Run {
     const Pointer source = code_.columns.source.start(columns, k);
     if (code_.columns.pack == nullptr) return source;
     const PackArguments pack{
-        source, code_.columns.source.table_at(k), scratch_, steps, call_.whole_panels, call_.has_last_panel};
+        source, code_.columns.source.table_at(k), scratch_, steps, call_.whole_panels, call_.last_columns};
     code_.columns.pack(&pack);
     return scratch_;
   }
@@ -147,17 +145,17 @@ class Run {
     call_.steps = steps.end - steps.begin;
     call_.panels = code_.columns.as_read().start(panels_, steps.begin - panel_steps_.begin);
     call_.panel_table = code_.columns.source.table_at(steps.begin);
+    call_.row_table = code_.rows.source.table_at(steps.begin);
   }
 
-  StepRange needed_steps(Pointer rows, int64_t k) {
+  void choose_steps(Pointer rows, int64_t k) {
     const StepRange chunk{k, std::min(k + kDotChunk, code_.depth)};
-    if (code_.tap_steps == 0) return chunk;
-    const StepRange needed = without_zero_taps(code_, rows, row_count(), chunk);
-    if (needed != chunk && !has_finite_panels_) {
+    const StepRange needed = code_.tap_steps == 0 ? chunk : without_zero_taps(code_, rows, row_count(), chunk);
+    if (needed != chunk && !has_finite_panels_.has_value()) {
       set_steps(panel_steps_);
       has_finite_panels_ = has_finite_columns(code_, call_, scratch_ + code_.strip_at);
     }
-    return has_finite_panels_.value_or(false) ? needed : chunk;
+    set_steps(has_finite_panels_.value_or(false) ? needed : chunk);
   }
 
   [[nodiscard]] int64_t row_count() const { return box_.end(tiling_.tile_axis) - box_.begin(tiling_.tile_axis); }
@@ -190,8 +188,8 @@ class Run {
     } else if (place == 0) {
       const int64_t rows = std::min(std::min(kStripsPackedTogether, end_strip_ - strip) * tiling_.tile_rows,
                                     code_.shape[tiling_.tile_axis] - box_.begin(tiling_.tile_axis));
-      const PackArguments pack{call_.rows,  code_.rows.source.table_at(k), panels,
-                               call_.steps, rows / tiling_.tile_rows,      rows % tiling_.tile_rows};
+      const PackArguments pack{call_.rows,  call_.row_table,          panels,
+                               call_.steps, rows / tiling_.tile_rows, rows % tiling_.tile_rows};
       code_.rows.pack(&pack);
     }
     call_.rows = panels + place * code_.rows.panel_bytes;

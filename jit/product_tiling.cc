@@ -17,8 +17,8 @@ constexpr int kUsualRows = 6;
 constexpr int kMostRows = 12;
 constexpr int kMostVectors = 8;
 // Below its usual height, a tile this wide uses its columns faster than the second-level cache brings them. Few rows
-// would make many such tiles, so they go into taller ones of half the width. So do rows that are packed, since
-// eight of them are one aligned store.
+// would make many such tiles, so they go into taller ones of half the width. So do contiguous rows, of which eight are
+// packed by one aligned store.
 constexpr int64_t kWideStepBytes = 256;
 constexpr int64_t kFewRows = 128;
 constexpr int64_t kNarrowRows = 8;

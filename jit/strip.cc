@@ -28,7 +28,7 @@ class StripEmitter {
       m_.increment(result_, int64_t{format_.width} * size_);
     });
     if (format_.last_width > 0) {
-      m_.when(argument(m_, &StripArguments::has_last_panel), Condition::kNotEqual, 0,
+      m_.when(argument(m_, &StripArguments::last_columns), Condition::kNotEqual, 0,
               [&] { emit_tile(format_.last_width); });
     }
   }
@@ -85,6 +85,7 @@ class StripEmitter {
 
   // What is needed soonest comes last.
   void look_ahead() {
+    if (!fetches_) return;
     for (size_t i = format_.lookaheads.size(); i-- > 0;) {
       const Lookahead& lookahead = format_.lookaheads[i];
       const Word start = m_.argument(static_cast<int>(offsetof(StripArguments, ahead) / 8 + i));

@@ -30,7 +30,7 @@ struct StripFormat {
 };
 
 inline constexpr size_t kMostLookaheads = 6;
-// A strip must start at a multiple of so many steps.
+// A strip that has steps must start at a multiple of so many steps.
 inline constexpr int kMostUnrolledSteps = 8;
 
 struct StripArguments {
@@ -40,7 +40,7 @@ struct StripArguments {
   Pointer panel_table;
   int64_t steps;
   int64_t whole_panels;
-  int64_t has_last_panel;
+  int64_t last_columns;  // Of a narrower panel after those, or 0.
   Pointer free_level;
   int64_t levels_to_join;  // From the top of the stack. The total takes the place of the lowest of them...
   Pointer result;          // ...unless this is not 0.

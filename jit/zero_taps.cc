@@ -42,7 +42,7 @@ bool has_finite_columns(const ProductCode& code, StripArguments call, Pointer to
   call.rows = reinterpret_cast<Pointer>(&kZero);
   call.result = totals;
   code.zero_strip(&call);
-  return is_zero(totals, (call.whole_panels * code.tiling.tile_columns + call.has_last_panel) * code.element_bytes);
+  return is_zero(totals, (call.whole_panels * code.tiling.tile_columns + call.last_columns) * code.element_bytes);
 }
 
 }  // namespace isograd::jit

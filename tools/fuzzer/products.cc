@@ -148,6 +148,13 @@ Value sliding_windows(Draft& draft, DType dtype, const Dims& n_g_ci, const Slide
                       {s[0], s[1], 0, s[3] * h.step, s[4] * w.step, s[3] * h.dilation, s[4] * w.dilation, s[2]}});
 }
 
+void add_weight_gradient(Draft& draft, Value windows, int64_t co) {
+  const Dims s = windows.shape();
+  const Value gradient = producer(draft, windows.dtype(), {s[0], s[1], co, s[3], s[4], 1, 1, 1});
+  const Dims order = {1, 2, 7, 5, 6, 0, 3, 4};
+  add_epilogue(draft, dot(permute(gradient, order), permute(windows, order), 3));
+}
+
 // Wide and deep, with rows that are a multiple of a large power of two apart.
 void add_dense_layer(Draft& draft, DType dtype) {
   Random& random = draft.random();
@@ -159,26 +166,38 @@ void add_dense_layer(Draft& draft, DType dtype) {
   add_epilogue(draft, matmul(rows, producer(draft, dtype, {k, n})));
 }
 
+// One row that is a few pieces of a large array.
+void add_scattered_row(Draft& draft, DType dtype) {
+  Random& random = draft.random();
+  const Dims depth = {random.between(2, 9), random.between(1, 70)};
+  const Value row = slice(draft.input(dtype, {depth[0], kColdElements}), 1, 0, depth[1]);
+  add_epilogue(draft, dot(producer(draft, dtype, {random.between(1, 70), depth[0], depth[1]}), row, 2));
+}
+
 // The usual layer of a network: 3 by 3 taps on a padded image, as large as the scale allows.
 void add_image_layer(Draft& draft, DType dtype) {
   Random& random = draft.random();
   const int64_t ci = random.between(16, 40);
   const int64_t co = random.pick({2, 8, 8, 32}) + random.below(6);
-  const int64_t least = co < 16 && random.percent(40) ? kColdElements / ci : 0;
+  const int64_t least = co < 16 && random.percent(70) ? kColdElements / ci : 0;
   const int64_t pixels = std::max(least, 2 * kTermsPerElement * draft.scale() / (9 * ci * co));
   const auto side = static_cast<int64_t>(std::sqrt(static_cast<double>(pixels)));
   const Slide h{3, 1, 1, 1, side + random.below(3)};
   const Slide w{3, 1, 1, 1, side + random.below(3)};
   const Value windows = sliding_windows(draft, dtype, {1, 1, ci}, h, w);
-  add_epilogue(draft, dot(windows, producer(draft, dtype, {1, co, 1, 1, 3, 3, ci}), 3));
+  if (least > 0 && random.percent(40)) {
+    add_weight_gradient(draft, windows, co);
+  } else {
+    add_epilogue(draft, dot(windows, producer(draft, dtype, {1, co, 1, 1, 3, 3, ci}), 3));
+  }
 }
 
 }  // namespace
 
 void add_product(Draft& draft) {
   const DType dtype = product_type(draft.random());
-  if (draft.scale() >= kLayerScale && draft.random().percent(15)) {
-    add_dense_layer(draft, dtype);
+  if (draft.scale() >= kLayerScale && draft.random().percent(18)) {
+    (draft.random().percent(85) ? add_dense_layer : add_scattered_row)(draft, dtype);
     return;
   }
   const std::vector<Axis> axes = product_axes(draft.random(), draft.scale());
@@ -191,7 +210,7 @@ void add_product(Draft& draft) {
 void add_convolution(Draft& draft) {
   Random& random = draft.random();
   const DType dtype = product_type(random);
-  if (draft.scale() >= kLayerScale && random.percent(55)) {
+  if (draft.scale() >= kLayerScale && random.percent(70)) {
     add_image_layer(draft, dtype);
     return;
   }
@@ -218,9 +237,7 @@ void add_convolution(Draft& draft) {
     if (random.percent(25)) taps = reversed(reversed(taps, 4), 5);
     add_epilogue(draft, dot(windows, taps, 3));
   } else {
-    const Value gradient = producer(draft, dtype, {n, groups, co, h.places, w.places, 1, 1, 1});
-    const Dims order = {1, 2, 7, 5, 6, 0, 3, 4};
-    add_epilogue(draft, dot(permute(gradient, order), permute(windows, order), 3));
+    add_weight_gradient(draft, windows, co);
   }
 }
 
