@@ -327,7 +327,7 @@ TEST_F(Kernels, TapsOfZerosAreSkipped) {
   // Columns that a table walks, and taps that end within a run of unrolled steps.
   const Value turned = reversed(reversed(input({3, 3, 24, 33}), 0), 1);
   output(dot(padded_windows(input({1, 2, 2, 24}), 1), permute(turned, {3, 0, 1, 2}), 3));
-  const Value column = pad(input({6, 1, 18}), {1, 1, 0}, {2, 3, 0}, 0);
+  const Value column = pad(input({6, 4, 18}), {1, 1, 0}, {2, 0, 0}, 0);
   output(dot(view(column, {{6, 1, 4, 4, 18}, {90, 0, 90, 18, 1}}), input({32, 4, 4, 18}), 3));
   // Zeros that are no padding: most pixels, in all their channels, or all but a few elements.
   const Value weights = input({32, 3, 3, 40});
