@@ -26,7 +26,8 @@ class PackEmitter {
     m_.repeat(m_.word(0), steps_, 1, [&] {
       const Address first = walk.at(0);
       for_each_panel(m_.add(first.base, first.offset), row, [&](Word from, Word to, int width) {
-        if (format_.is_cold && depth_.is_even()) m_.prefetch({from, kPrefetchSteps * depth_.stride});
+        const int fetched_bytes = format_.is_cold && depth_.is_even() ? width * size_ : 0;
+        for (int at = 0; at < fetched_bytes; at += kCacheLine) m_.prefetch({from, kPrefetchSteps * depth_.stride + at});
         copy_step({from}, {to}, width);
       });
       walk.advance(1);
