@@ -1,6 +1,7 @@
 #include "jit/pack.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "jit/lanes.h"
 
@@ -9,6 +10,9 @@ namespace {
 
 constexpr int kBlockBytes = 16;
 constexpr int kPrefetchSteps = 8;
+constexpr int64_t kPrefetchLaneBytes = int64_t{2} * kCacheLine;
+// A shorter lane ends before fetching ahead in it pays.
+constexpr int64_t kLongLaneBytes = 1024;
 
 class PackEmitter {
  public:
@@ -28,36 +32,44 @@ class PackEmitter {
       for_each_panel(m_.add(first.base, first.offset), row, [&](Word from, Word to, int width) {
         const int fetched_bytes = format_.is_cold && depth_.is_even() ? width * size_ : 0;
         for (int at = 0; at < fetched_bytes; at += kCacheLine) m_.prefetch({from, kPrefetchSteps * depth_.stride + at});
-        copy_step({from}, {to}, width);
+        copy_step({from}, {to}, 0, width);
       });
       walk.advance(1);
       m_.increment(row, step_bytes_);
     });
   }
 
+  // Each transposed lane is a stream of its own, and a vector's worth are as many as the processor reads ahead in.
   void by_panels() {
+    const int together = can_transpose(1) ? per_vector_ : format_.width;
     for_each_panel(source_, panels_, [&](Word from, Word panel, int width) {
-      DepthWalk walk(m_, depth_, from, table_);
-      const Word to = m_.copy(panel);
-      const Word step = m_.word(0);
-      const auto steps_of = [&](int count, auto body) {
-        m_.repeat(step, m_.add(steps_, 1 - count), count, [&] {
-          body(walk.at(0), Address{to}, width);
-          walk.advance(count);
-          m_.increment(to, count * step_bytes_);
-        });
-      };
-      // Lanes that lie far apart share cache sets, so as much of a line is taken at once as the registers hold.
-      const int most = std::min<int>(kCacheLine / kBlockBytes, m_.vector_count() / 2 / side_);
-      for (const int squares : {most, 1}) {
-        if (!can_transpose(squares)) continue;
-        steps_of(squares * side_, [&](auto... where) { transpose_steps(where..., squares); });
+      for (int lane = 0; lane < width; lane += together) {
+        pack_lanes(from, panel, lane, std::min(lane + together, width));
       }
-      steps_of(1, [&](auto... where) { copy_step(where...); });
     });
   }
 
  private:
+  void pack_lanes(Word from, Word panel, int first_lane, int end_lane) {
+    DepthWalk walk(m_, depth_, from, table_);
+    const Word to = m_.copy(panel);
+    const Word step = m_.word(0);
+    const auto steps_of = [&](int count, auto body) {
+      m_.repeat(step, m_.add(steps_, 1 - count), count, [&] {
+        body(walk.at(0), Address{to}, first_lane, end_lane);
+        walk.advance(count);
+        m_.increment(to, count * step_bytes_);
+      });
+    };
+    // Lanes that lie far apart share cache sets, so as much of a line is taken at once as the registers hold.
+    const int most = std::min<int>(kCacheLine / kBlockBytes, m_.vector_count() / 2 / side_);
+    for (const int squares : {most, 1}) {
+      if (!can_transpose(squares)) continue;
+      steps_of(squares * side_, [&](auto... where) { transpose_steps(where..., squares); });
+    }
+    steps_of(1, [&](auto... where) { copy_step(where...); });
+  }
+
   template <typename Body>
   void for_each_panel(Word source, Word panels, Body body) {
     const Word from = m_.copy(source);
@@ -72,34 +84,34 @@ class PackEmitter {
     }
   }
 
-  void store_vector(Address to, int first_lane, int width, Vector value) {
-    const int lanes = std::min(per_vector_, (format_.is_padded ? format_.width : width) - first_lane);
+  void store_vector(Address to, int first_lane, int end_lane, Vector value) {
+    const int lanes = std::min(per_vector_, (format_.is_padded ? format_.width : end_lane) - first_lane);
     m_.store(to + int64_t{first_lane} * size_, lanes * size_, value);
   }
 
-  void copy_step(Address from, Address to, int width) {
-    for (int lane = 0; lane < width; lane += per_vector_) {
-      const int count = std::min(per_vector_, width - lane);
-      store_vector(to, lane, width,
+  void copy_step(Address from, Address to, int first_lane, int end_lane) {
+    for (int lane = first_lane; lane < end_lane; lane += per_vector_) {
+      const int count = std::min(per_vector_, end_lane - lane);
+      store_vector(to, lane, end_lane,
                    lanes_.load(format_.dtype, from + lane * gap_, format_.source_stride, count).parts[0]);
     }
   }
 
-  // Each block of a vector holds a square of lanes by steps, which interleaving transposes.
-  void transpose_steps(Address from, Address to, int width, int squares) {
-    for (int lane = 0; lane < width; lane += per_vector_) {
-      std::vector<std::vector<Vector>> rows(squares);
-      for (int row = lane; row < lane + side_; ++row) {
-        for (int square = 0; square < squares; ++square) {
-          rows[square].push_back(
-              load_blocks(from + int64_t{square} * kBlockBytes, row, std::min(width, lane + per_vector_)));
-        }
-      }
+  // Takes up to a vector of lanes. Each block of it holds a square of lanes by steps, which interleaving transposes.
+  void transpose_steps(Address from, Address to, int first_lane, int end_lane, int squares) {
+    if (squares > 1 && format_.is_cold && depth_.is_even() && std::abs(gap_) >= kLongLaneBytes) {
+      for (int lane = first_lane; lane < end_lane; ++lane) m_.prefetch(from + (lane * gap_ + kPrefetchLaneBytes));
+    }
+    std::vector<std::vector<Vector>> rows(squares);
+    for (int row = first_lane; row < first_lane + side_; ++row) {
       for (int square = 0; square < squares; ++square) {
-        const std::vector<Vector> steps = transposed(rows[square]);
-        for (int step = 0; step < side_; ++step) {
-          store_vector(to + (square * side_ + step) * step_bytes_, lane, width, steps[step]);
-        }
+        rows[square].push_back(load_blocks(from + int64_t{square} * kBlockBytes, row, end_lane));
+      }
+    }
+    for (int square = 0; square < squares; ++square) {
+      const std::vector<Vector> steps = transposed(rows[square]);
+      for (int step = 0; step < side_; ++step) {
+        store_vector(to + (square * side_ + step) * step_bytes_, first_lane, end_lane, steps[step]);
       }
     }
   }
