@@ -17,41 +17,18 @@ constexpr double kLeastTaskCycles = 6000;
 constexpr int64_t kMostTasksPerThread = 32;
 constexpr size_t kLongestLabel = 200;
 
-constexpr auto kFeatureNames = std::to_array<std::string_view>({"threads",
-                                                                "unrolled",
-                                                                "tail",
-                                                                "strided load",
-                                                                "strided store",
-                                                                "blocked",
-                                                                "transposition",
-                                                                "in place",
-                                                                "rare branch",
-                                                                "row cache",
-                                                                "long row",
-                                                                "rows and columns",
-                                                                "column groups",
-                                                                "column blocks",
-                                                                "column batches",
-                                                                "uniform index",
-                                                                "lane index",
-                                                                "epilogue",
-                                                                "chunk tree",
-                                                                "depth groups",
-                                                                "lanewise",
-                                                                "lookahead",
-                                                                "window fronts",
-                                                                "fetched table",
-                                                                "zero taps",
-                                                                "depth table",
-                                                                "unpacked columns",
-                                                                "kept columns",
-                                                                "copied rows",
-                                                                "packed rows",
-                                                                "pack by copy",
-                                                                "pack by transposing",
-                                                                "pack by lanes",
-                                                                "large blocks",
-                                                                "over a dying buffer",
+constexpr auto kFeatureNames = std::to_array<std::string_view>({"threads",       "unrolled",      "tail",
+                                                                "strided load",  "strided store", "blocked",
+                                                                "transposition", "in place",      "rare branch",
+                                                                "row cache",     "long row",      "rows and columns",
+                                                                "column groups", "column blocks", "column batches",
+                                                                "uniform index", "lane index",    "epilogue",
+                                                                "chunk tree",    "depth groups",  "lanewise",
+                                                                "lookahead",     "window fronts", "fetched table",
+                                                                "zero taps",     "depth table",   "unpacked columns",
+                                                                "tall tiles",    "kept columns",  "copied rows",
+                                                                "packed rows",   "pack by copy",  "pack by transposing",
+                                                                "pack by lanes", "large blocks",  "over a dying buffer",
                                                                 "shared code"});
 static_assert(kFeatureNames.size() == static_cast<size_t>(Feature::kSharedCode) + 1);
 
@@ -64,7 +41,11 @@ bool writes_perf_map() {
   return wanted;
 }
 
-std::unique_ptr<Machine> Compiler::begin_function() const { return make_machine(isa_); }
+std::unique_ptr<Machine> Compiler::begin_function() const {
+  std::unique_ptr<Machine> machine = make_machine(isa_);
+  if (is_for_intel()) machine->pad_jumps();
+  return machine;
+}
 
 int Compiler::vector_count() const { return jit::vector_count(isa_); }
 

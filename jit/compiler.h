@@ -44,6 +44,7 @@ enum class Feature : uint8_t {
   kZeroTaps,
   kDepthTable,
   kUnpackedColumns,
+  kTallTiles,
   kKeptColumns,
   kCopiedRows,
   kPackedRows,
@@ -63,8 +64,8 @@ bool writes_perf_map();
 class Compiler {
  public:
   // With a listing, the code goes there as text.
-  Compiler(Isa isa, int threads, CodeStore& store, std::string* listing)
-      : isa_(isa), threads_(threads), store_(store), listing_(listing) {}
+  Compiler(Isa isa, Tuning tuning, int threads, CodeStore& store, std::string* listing)
+      : isa_(isa), tuning_(tuning), threads_(threads), store_(store), listing_(listing) {}
 
   // What the functions from now on belong to, for a profiler.
   void set_label(std::string label) { label_ = std::move(label); }
@@ -73,6 +74,7 @@ class Compiler {
 
   [[nodiscard]] int vector_bytes() const { return jit::vector_bytes(isa_); }
   [[nodiscard]] int vector_count() const;
+  [[nodiscard]] bool is_for_intel() const { return tuning_ == Tuning::kIntel; }
   [[nodiscard]] int threads() const { return threads_; }
   // How many tasks to make of work that takes about this long on one core.
   int64_t tasks_for(double cycles);
@@ -82,6 +84,7 @@ class Compiler {
 
  private:
   Isa isa_;
+  Tuning tuning_;
   int threads_;
   CodeStore& store_;
   std::string* listing_;

@@ -69,4 +69,6 @@ std::optional<Isa> default_isa() {
   return available.empty() ? std::nullopt : std::optional(available.back());
 }
 
+Tuning host_tuning() { return host_is_intel() ? Tuning::kIntel : Tuning::kUsual; }
+
 }  // namespace isograd::jit

@@ -29,4 +29,8 @@ std::vector<Isa> available_isas();
 // What ISOGRAD_ISA names, or else the best available; none on an x86 processor without AVX2.
 std::optional<Isa> default_isa();
 
+// Whose cores the code should be fastest on. Either runs anywhere, with the same bits.
+enum class Tuning : uint8_t { kUsual, kIntel };
+Tuning host_tuning();
+
 }  // namespace isograd::jit

@@ -71,7 +71,7 @@ class JitExecutable final : public FrugalExecutable {
   JitExecutable(Plan plan, const Options& options, std::string* listing, std::vector<std::string>* features)
       : options_(options), checks_(std::move(plan.checks)), intermediate_bytes_(plan.arena_bytes) {
     const FloatEnvironment environment;
-    Compiler compiler(options.isa, options.threads, code_, listing);
+    Compiler compiler(options.isa, options.tuning, options.threads, code_, listing);
     const int64_t least_block = options.poison ? kGuardedBlockBytes : kLargeBlockBytes;
     if (write_over_dying_buffers(plan, least_block)) compiler.note(Feature::kOverDying);
     std::vector<Lifetimes> lifetimes = separate_large_buffers(plan, least_block);

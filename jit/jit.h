@@ -30,6 +30,7 @@ struct Options {
   std::optional<std::byte> poison;
   // For one caller at a time: gets an entry for each kernel, which every run lowers to its own time.
   std::vector<KernelTime>* times = nullptr;
+  Tuning tuning = host_tuning();
 };
 
 // What the planner needs to know of the processor.

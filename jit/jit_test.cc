@@ -59,9 +59,13 @@ std::set<std::string> expect_interpreters_bits(const Graph& graph, const Arrays&
   std::vector<std::string> features;
   for (const Isa isa : available_isas()) {
     for (const int threads : {1, 3}) {
-      const Arrays actual = run(*compile(graph, {isa, threads, std::byte{0xff}}, &features), graph, inputs);
-      for (size_t i = 0; i < expected.size(); ++i) {
-        EXPECT_TRUE(actual[i] == expected[i]) << name_of(isa) << ", " << threads << " threads, array " << i;
+      for (const Tuning tuning : {Tuning::kUsual, Tuning::kIntel}) {
+        const Options options{.isa = isa, .threads = threads, .poison = std::byte{0xff}, .tuning = tuning};
+        const Arrays actual = run(*compile(graph, options, &features), graph, inputs);
+        for (size_t i = 0; i < expected.size(); ++i) {
+          EXPECT_TRUE(actual[i] == expected[i])
+              << name_of(isa) << ", " << threads << " threads, tuning " << static_cast<int>(tuning) << ", array " << i;
+        }
       }
     }
   }
@@ -242,8 +246,10 @@ TEST_F(Kernels, LargeKernelsSplitIntoManyTasks) {
   }
   for (const int threads : {2, 64}) {
     std::vector<KernelTime> kernels;
-    assembly(builder_.graph(), {.threads = threads, .times = &kernels});
-    ASSERT_EQ(kernels.size(), 7);
+    for (const Tuning tuning : {Tuning::kUsual, Tuning::kIntel}) {
+      assembly(builder_.graph(), {.threads = threads, .times = &kernels, .tuning = tuning});
+    }
+    ASSERT_EQ(kernels.size(), 2 * 7);
     for (const KernelTime& kernel : kernels) EXPECT_GE(kernel.tasks, 64) << kernel.title << " on " << threads;
   }
 }
@@ -375,6 +381,16 @@ TEST_F(Kernels, RowsThatShareCacheSetsAreCopied) {
     }
   }
   expect_agreement({"copied rows"});
+}
+
+TEST_F(Kernels, TallTilesAgreeAtEveryHeight) {
+  for (const int64_t rows : {7, 13, 14, 15, 28, 29, 131}) {
+    output(matmul(input({rows, 300}), input({300, 64})));
+    output(matmul(slice(input({rows, 1024}), 1, 0, 263), transposed(263, 97)));
+    output(tanh(matmul(transposed(rows, 300), input({300, 70}))));
+  }
+  const bool has_wide_tiles = std::ranges::count(available_isas(), Isa::kAvx512) > 0;
+  expect_agreement({has_wide_tiles ? "tall tiles" : "product"});
 }
 
 TEST_F(Kernels, AFactorMayRunBackwardsAlongEitherAxis) {

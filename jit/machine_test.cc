@@ -51,6 +51,31 @@ class Machines : public ::testing::TestWithParam<Isa> {
   std::vector<uint64_t> expected_;
 };
 
+// The offsets of the first byte of a comparison after so many stores, and of the first byte after its jump.
+std::pair<int64_t, int64_t> jump_after(int stores, bool is_padded) {
+  const std::unique_ptr<Machine> m = make_machine(Isa::kAvx2);
+  if (is_padded) m->pad_jumps();
+  const Word word = m->argument(0);
+  for (int i = 0; i < stores; ++i) m->store_word({word, 1000}, word);
+  m->when(word, Condition::kEqual, 0x12345678, [&] { m->store_word({word}, word); });
+  const std::vector<uint8_t> code = m->finish(nullptr);
+  const int64_t bound = std::ranges::search(code, std::vector<uint8_t>{0x78, 0x56, 0x34, 0x12}).begin() - code.begin();
+  return {bound - 3, bound + 4 + (code.at(bound + 4) == 0x0f ? 6 : 2)};
+}
+
+TEST(X86Machine, KeepsAPaddedJumpAndItsComparisonInsideOneWindow) {
+  const auto crossings = [](bool is_padded) {
+    int count = 0;
+    for (int stores = 0; stores < 32; ++stores) {
+      const auto [begin, end] = jump_after(stores, is_padded);
+      count += begin / 32 == end / 32 ? 0 : 1;
+    }
+    return count;
+  };
+  EXPECT_GT(crossings(false), 0);
+  EXPECT_EQ(crossings(true), 0);
+}
+
 TEST_P(Machines, TakeImmediatesOfAnySize) {
   constexpr uint64_t kStart = 4096;
   for (const int64_t value : edges(62)) {

@@ -102,6 +102,24 @@ int64_t skippable_tap_steps(const ProductCode& code, const Kernel& kernel) {
              : 0;
 }
 
+// Whether the columns come from the second-level cache for every strip, and the tiles should ask for them early.
+bool fetches_panels(const ProductCode& code, const Compiler& compiler) {
+  const ProductTiling& tiling = code.tiling;
+  if (!tiling.packs_columns) {
+    return compiler.is_for_intel() && !tiling.is_lanewise && code.columns.source.is_even() &&
+           code.depth > kFirstLevelBytes / (tiling.most_columns * code.element_bytes);
+  }
+  if (code.columns.panel_bytes * (tiling.most_columns / tiling.tile_columns) <= kFirstLevelBytes) return false;
+  // On other cores, steps of several lines each would lose more to the extra instructions than they gain.
+  return compiler.is_for_intel() || (!tiling.keeps_columns && code.columns.packed.stride <= kCacheLine);
+}
+
+// Only a large product, which is one that looks ahead, repays longer code, and not on Intel's cores.
+int unrolled_steps(const StripFormat& format, const Compiler& compiler) {
+  const bool is_large = !format.lookaheads.empty() || format.fetches_panels;
+  return is_large && !compiler.is_for_intel() ? kMostUnrolledSteps : kMostUnrolledSteps / 2;
+}
+
 void make_strips(ProductCode& code, Compiler& compiler, std::vector<Lookahead> lookaheads) {
   const ProductTiling& tiling = code.tiling;
   const int axis = tiling.tile_axis;
@@ -114,15 +132,14 @@ void make_strips(ProductCode& code, Compiler& compiler, std::vector<Lookahead> l
       .is_lanewise = tiling.is_lanewise,
       .panel_gap = tiling.packs_columns ? code.columns.panel_bytes : tiling.tile_columns * code.element_bytes,
       .panels_are_padded = tiling.packs_columns,
-      // Steps of several lines each would lose more to the extra instructions than they gain.
-      .fetches_panels = !tiling.keeps_columns && tiling.packs_columns && code.columns.packed.stride <= kCacheLine &&
-                        code.columns.panel_bytes * (tiling.most_columns / tiling.tile_columns) > kFirstLevelBytes,
+      .fetches_panels = fetches_panels(code, compiler),
       .result_row_gap = (code.result ? code.result->strides[axis] : tiling.most_columns) * code.element_bytes,
       .quiets_result = code.result.has_value(),
       .level_gap = code.chunks > 1 ? code.level_bytes() : 0,
       .fetched_levels = tiling.keeps_columns ? 0 : code.level_count(),
       .usual_steps = std::min(code.depth, kDotChunk),
       .lookaheads = std::move(lookaheads)};
+  format.unrolled_steps = unrolled_steps(format, compiler);
   code.tall_strip = emit_strip(compiler, format, code.rows.as_read(), code.columns.as_read());
   format.rows = tiling.short_rows;
   if (format.rows > 0) code.short_strip = emit_strip(compiler, format, code.rows.as_read(), code.columns.as_read());
@@ -131,6 +148,7 @@ void make_strips(ProductCode& code, Compiler& compiler, std::vector<Lookahead> l
   format.rows = 1;
   format.level_gap = format.fetched_levels = 0;
   format.lookaheads.clear();
+  format.unrolled_steps = unrolled_steps(format, compiler);
   code.zero_strip = emit_strip(compiler, format, {}, code.columns.as_read());
 }
 
@@ -150,6 +168,7 @@ ProductCode generate_product(const Kernel& kernel, Compiler& compiler) {
   if (tiling.packs_rows) compiler.note(Feature::kPackedRows);
   if (!tiling.packs_columns) compiler.note(Feature::kUnpackedColumns);
   if (code.chunks > 1) compiler.note(Feature::kChunkTree);
+  if (tiling.is_tall) compiler.note(Feature::kTallTiles);
   if (tiling.keeps_columns) compiler.note(Feature::kKeptColumns);
   if (code.is_grouped()) compiler.note(Feature::kDepthGroups);
   if (tiling.is_lanewise) compiler.note(Feature::kLanewise);

@@ -22,6 +22,8 @@ constexpr int kMostVectors = 8;
 constexpr int64_t kWideStepBytes = 256;
 constexpr int64_t kFewRows = 128;
 constexpr int64_t kNarrowRows = 8;
+// Intel's cores have few loads from that cache under way at once, and take the tallest such tile wherever they can.
+constexpr int64_t kTallRows = 14;
 constexpr int64_t kWidestBlock = 1024;
 // Bounds a thread's stack of chunk totals, and with it the strips that one packing of the columns serves.
 constexpr int64_t kStackBytes = int64_t{8704} << 10;
@@ -48,6 +50,14 @@ int64_t cache_part_bytes(int parts) {
   return std::clamp<int64_t>(bytes / parts, 256 << 10, 512 << 10);
 }
 
+bool rows_alias(const Kernel& kernel, int axis) {
+  return kernel.factors[0].strides[axis] * byte_size(kernel.factors[0].dtype) % kAliasingBytes == 0;
+}
+
+bool can_copy_rows(const Kernel& kernel) {
+  return depth_layout(kernel, kernel.factors[0]).strides == Dims{1} && element_count(kernel.depth) >= kDotChunk;
+}
+
 // Each vector of a tile needs a register for every row and one to load into, and one more holds the broadcast.
 void choose_tile(const Kernel& kernel, const Compiler& compiler, ProductTiling& tiling) {
   const int64_t rows = kernel.shape[tiling.tile_axis];
@@ -63,7 +73,13 @@ void choose_tile(const Kernel& kernel, const Compiler& compiler, ProductTiling& 
   int64_t tiles = ceil_div(rows, rows_beside(vectors));
   const bool is_transposed = kernel.factors[0].strides[tiling.tile_axis] == 1;
   const bool wants_taller = is_transposed || (rows <= kFewRows && rows % kUsualRows != 0);
-  if (wants_taller && tiles > 1 && vectors * compiler.vector_bytes() >= kWideStepBytes) {
+  const bool is_wide = tiles > 1 && vectors * compiler.vector_bytes() >= kWideStepBytes;
+  tiling.is_tall = is_wide && compiler.is_for_intel() && !tiling.is_lanewise &&
+                   (!rows_alias(kernel, tiling.tile_axis) || can_copy_rows(kernel));
+  if (tiling.is_tall) {
+    vectors /= 2;
+    tiles = ceil_div(rows, kTallRows);
+  } else if (is_wide && wants_taller) {
     vectors /= 2;
     tiles = rows > kFewRows ? ceil_div(rows, kNarrowRows)
                             : std::max(rows / kNarrowRows, ceil_div(rows, rows_beside(vectors)));
@@ -95,7 +111,7 @@ ProductTiling choose_tile_axis(const Kernel& kernel, const Compiler& compiler) {
   ProductTiling best;
   double lowest = std::numeric_limits<double>::infinity();
   for (int axis = rank_of(kernel.shape) - 2; axis >= kernel.axis; --axis) {
-    ProductTiling tiling{.tile_axis = axis};
+    ProductTiling tiling{.tile_axis = axis, .is_lanewise = kernel.factors[0].strides[rank_of(kernel.shape) - 1] != 0};
     choose_tile(kernel, compiler, tiling);
     const double cycles = cycles_for_a_row(kernel, compiler, tiling);
     if (cycles < kClearGain * lowest) std::tie(best, lowest) = std::pair(tiling, cycles);
@@ -126,7 +142,9 @@ void choose_blocks(const Kernel& kernel, Compiler& compiler, ProductTiling& tili
   tiling.column_unit = std::max(widest_map_step(compiler), tiling.tile_columns);
   const int64_t units = ceil_div(kernel.shape.back(), tiling.column_unit);
   // Beside a chunk of the block stand the next one, the strips that pass and their totals.
-  const int64_t widest = std::min(kWidestBlock, cache_part_bytes(4) / size / std::min(depth, kDotChunk));
+  // Intel's third level is slow enough that fewer passes over the rows matter more.
+  const int64_t room = cache_part_bytes(compiler.is_for_intel() ? 2 : 4);
+  const int64_t widest = std::min(kWidestBlock, room / size / std::min(depth, kDotChunk));
   tiling.column_blocks = ceil_div(units, std::max<int64_t>(widest / tiling.column_unit, 1));
   const auto block_columns = [&] {
     return std::min(ceil_div(units, tiling.column_blocks) * tiling.column_unit,
@@ -179,10 +197,10 @@ void choose_packing(const Kernel& kernel, ProductTiling& tiling) {
                       (row_gap > kNearBytes || row_gap * steps > kResidentBytes) &&
                       tiling.most_columns > tiling.tile_columns;
   // A wider panel drives the rows out of the first-level cache wherever they lie.
-  tiling.copies_rows = !tiling.is_lanewise && tiling.tile_columns * size * steps <= kResidentBytes &&
-                       depth_layout(kernel, kernel.factors[0]).strides == Dims{1} && steps == kDotChunk &&
-                       tiling.tile_rows > 2 && tiling.most_columns >= kTilesToCopyRows * tiling.tile_columns &&
-                       kernel.factors[0].strides[tiling.tile_axis] * size % kAliasingBytes == 0;
+  const bool repays_copy = tiling.tile_columns * size * steps <= kResidentBytes && tiling.tile_rows > 2 &&
+                           tiling.most_columns >= kTilesToCopyRows * tiling.tile_columns;
+  tiling.copies_rows = !tiling.is_lanewise && (repays_copy || tiling.is_tall) && can_copy_rows(kernel) &&
+                       rows_alias(kernel, tiling.tile_axis);
 }
 
 void choose_reuse(const Kernel& kernel, ProductTiling& tiling) {
@@ -230,7 +248,6 @@ Kernel as_rows_by_columns(Kernel kernel) {
 
 ProductTiling choose_tiling(const Kernel& kernel, Compiler& compiler) {
   ProductTiling tiling = choose_tile_axis(kernel, compiler);
-  tiling.is_lanewise = kernel.factors[0].strides[rank_of(kernel.shape) - 1] != 0;
   tiling.batches = element_count(Dims(kernel.shape.begin(), kernel.shape.begin() + kernel.axis));
   tiling.strips.assign(kernel.shape.begin() + kernel.axis, kernel.shape.end() - 1);
   tiling.strips[tiling.tile_axis - kernel.axis] = ceil_div(kernel.shape[tiling.tile_axis], tiling.tile_rows);

@@ -34,7 +34,7 @@ double least_seconds(const Work& work) {
 }  // namespace
 
 PeakLoop::PeakLoop(Isa isa, double operations) {
-  Compiler compiler(isa, 1, code_, nullptr);
+  Compiler compiler(isa, host_tuning(), 1, code_, nullptr);
   const std::unique_ptr<Machine> m = compiler.begin_function();
   const auto fresh = [&] { return m->copy(m->constant(kF32, from_double(kF32, 0.5))); };
   const Vector factor = fresh();

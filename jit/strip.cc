@@ -45,7 +45,7 @@ class StripEmitter {
     DepthWalk columns(m_, panel_depth_, panel_, argument(m_, &StripArguments::panel_table));
     const Word steps = argument(m_, &StripArguments::steps);
     const Word step = m_.word(0);
-    for (const int count : {unrolled_steps(), 1}) {
+    for (const int count : {format_.unrolled_steps, 1}) {
       m_.repeat(step, m_.add(steps, 1 - count), count, [&] {
         if (count > 1 && fetches_) fetches_->fetch_batch();
         const Address row = rows.at(0);
@@ -64,11 +64,6 @@ class StripEmitter {
     }
   }
 
-  // Only a large product, which is one that looks ahead, repays longer code.
-  [[nodiscard]] int unrolled_steps() const {
-    return format_.lookaheads.empty() && !format_.fetches_panels ? kMostUnrolledSteps / 2 : kMostUnrolledSteps;
-  }
-
   [[nodiscard]] Region level_of(int64_t vectors) const { return {1, 0, format_.rows * vectors * m_.vector_bytes()}; }
 
   void make_fetch_list() {
@@ -78,7 +73,7 @@ class StripEmitter {
     const int64_t usual_lines = lines + std::min(format_.fetched_levels, 1) * level_lines;
     if (usual_lines == 0) return;
     // The slowest pace that empties the list within the tile.
-    const int64_t batch = ceil_div(usual_lines * unrolled_steps(), std::max<int64_t>(format_.usual_steps, 1));
+    const int64_t batch = ceil_div(usual_lines * format_.unrolled_steps, std::max<int64_t>(format_.usual_steps, 1));
     fetches_.emplace(m_, lines + format_.fetched_levels * level_lines, static_cast<int>(std::min(batch, kLargestBatch)),
                      panel_);
   }

@@ -26,6 +26,7 @@ struct StripFormat {
   int64_t level_gap = 0;
   int fetched_levels = 0;  // The most that a tile joins, or 0 if they stay in cache.
   int64_t usual_steps = 0;
+  int unrolled_steps = 0;
   std::vector<Lookahead> lookaheads;
 };
 

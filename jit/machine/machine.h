@@ -148,6 +148,8 @@ class Machine {
   // In each block of 16 bytes, alternates the elements of a and b from the block's lower or upper half.
   virtual Vector interleave(Vector a, Vector b, int element_bytes, bool upper) = 0;
 
+  // Keeps the jumps of x86 code where Intel's cores run them fastest.
+  void pad_jumps() { program_.pads_jumps = true; }
   // The function's position-independent code. With a listing, it is also validated, and appended there as text.
   virtual std::vector<uint8_t> finish(std::string* listing) = 0;
 

@@ -62,6 +62,7 @@ struct Program {
   std::vector<VirtualRegister> registers;
   std::vector<Loop> loops;  // By their beginning, outer ones first.
   int32_t stack_bytes = 0;
+  bool pads_jumps = false;
 };
 
 }  // namespace isograd::jit

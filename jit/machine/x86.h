@@ -11,5 +11,6 @@ namespace isograd::jit {
 std::unique_ptr<Machine> make_x86_machine(int vector_bytes);
 constexpr int x86_vector_count(int vector_bytes) { return vector_bytes == 64 ? 32 : 16; }
 bool host_runs_x86(int vector_bytes);
+bool host_is_intel();
 
 }  // namespace isograd::jit

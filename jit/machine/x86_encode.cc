@@ -36,7 +36,11 @@ class Encoder : Assembly<ax::Assembler> {
     a.sub(ax::rsp, program.stack_bytes + 8);
     a.and_(ax::rsp, -64);
     a.mov(caller_stack, ax::rax);
-    for (const Instruction& instruction : program.instructions) encode(instruction);
+    a.addEncodingOptions(asmjit::EncodingOptions::kOptimizedAlign);
+    for (const Instruction& instruction : program.instructions) {
+      if (program.pads_jumps) pad_if_jump(instruction.opcode);
+      encode(instruction);
+    }
     a.mov(ax::rsp, caller_stack);
     for (const ax::Gp& saved : std::views::reverse(kCalleeSaved)) a.pop(saved);
     a.vzeroupper();
@@ -46,6 +50,18 @@ class Encoder : Assembly<ax::Assembler> {
   }
 
  private:
+  // Skylake and its heirs do not cache the decoding of a jump that, with its comparison, touches the end of a window.
+  // The loop around it then runs at the speed of the decoders.
+  void pad_if_jump(uint32_t opcode) {
+    constexpr uint32_t kWindowBytes = 32;
+    constexpr uint32_t kLongestJumpBytes = 14;
+    const bool starts_jump =
+        opcode == Id::kIdCmp || opcode == Id::kIdKortestw || opcode == Id::kIdVtestps || opcode == Id::kIdJmp;
+    if (starts_jump && assembler_.offset() % kWindowBytes + kLongestJumpBytes >= kWindowBytes) {
+      assembler_.align(asmjit::AlignMode::kCode, kWindowBytes);
+    }
+  }
+
   [[nodiscard]] ax::Mem address(const Field& field) const {
     const auto offset = static_cast<int32_t>(field.value);
     if (field.id == kPoolBase) return ax::ptr(pool_, offset, field.bytes);
@@ -134,5 +150,7 @@ bool host_runs_x86(int vector_bytes) {
   if (vector_bytes == 32) return has.hasAVX2() && has.hasFMA() && has.hasF16C();
   return has.hasAVX512_F() && has.hasAVX512_BW() && has.hasAVX512_DQ() && has.hasAVX512_VL();
 }
+
+bool host_is_intel() { return asmjit::CpuInfo::host().isVendor("INTEL"); }
 
 }  // namespace isograd::jit

@@ -10,6 +10,9 @@ namespace {
 // All ones is a NaN in every floating type; the other is a large number, which survives a maximum as well.
 std::byte poison_for(int threads) { return std::byte{threads % 3 == 1 ? uint8_t{0xff} : uint8_t{0x71}}; }
 
+// Not the host's, so that every machine tries both and a failure repeats on another.
+jit::Tuning tuning_for(int threads) { return threads == 2 || threads == 3 ? jit::Tuning::kIntel : jit::Tuning::kUsual; }
+
 }  // namespace
 
 Trial passes_trial(jit::Isa isa) {
@@ -23,7 +26,9 @@ Trial passes_trial(jit::Isa isa) {
 
 Backend jit_backend(jit::Isa isa) {
   return {std::string(jit::name_of(isa)), [isa](const Graph& graph, int threads, std::vector<std::string>* features) {
-            return jit::compile(graph, {.isa = isa, .threads = threads, .poison = poison_for(threads)}, features);
+            return jit::compile(
+                graph, {.isa = isa, .threads = threads, .poison = poison_for(threads), .tuning = tuning_for(threads)},
+                features);
           }};
 }
 
