@@ -289,6 +289,7 @@ isograd_test(
         ":program_case",
         ":program_trials",
         "//interpreter",
+        "//ir:builder",
         "//ir:error",
         "//ir/text",
     ],

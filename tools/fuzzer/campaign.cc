@@ -118,7 +118,8 @@ class Runner {
   void shrink(Failure& failure, const Trial& trial) const {
     const Stopwatch shrinking;
     const auto still_fails = [&](const Case& candidate) {
-      if (shrinking.seconds() > campaign_.shrink_seconds) return false;
+      // Making the remaining candidates of a large graph can take hours, even if none of them runs.
+      if (shrinking.seconds() > campaign_.shrink_seconds) throw Interruption();
       const Stopwatch waiting;
       const auto run_trial = [&] {
         Subject subject(candidate);
@@ -128,12 +129,15 @@ class Runner {
           run_isolated(run_trial, [&] { return waiting.seconds() < std::min(campaign_.hang_seconds, 5.0); });
       if (verdict.kind != failure.verdict.kind) return false;
       failure.verdict = std::move(verdict);
+      failure.shrunk = candidate;
       return true;
     };
-    if (trial.kind == Trial::Kind::kProgram) {
-      failure.shrunk = shrink_program(failure.shrunk, still_fails);
-    } else {
-      failure.shrunk = shrink_graph(failure.shrunk, trial.kind != Trial::Kind::kReference, still_fails);
+    try {
+      failure.shrunk = trial.kind == Trial::Kind::kProgram
+                           ? shrink_program(failure.shrunk, still_fails)
+                           : shrink_graph(failure.shrunk, trial.kind != Trial::Kind::kReference, still_fails);
+    } catch (const Interruption&) {
+      out_ << "Shrinking stopped after " << campaign_.shrink_seconds << " s\n";
     }
   }
 
@@ -144,6 +148,7 @@ class Runner {
     const int index = original.program ? std::max<int>(progress_->trial, 0) : progress_->trial.load();
     if (index != Progress::kGenerating) {
       failure.trial = campaign_.trials[index].name;
+      out_ << "Shrinking case " << failure.number << '\n' << std::flush;
       shrink(failure, campaign_.trials[index]);
     }
     out_ << "\nFAILED: case " << failure.number << " of seed " << campaign_.seed << ", in '" << failure.trial

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "interpreter/interpreter.h"
+#include "ir/builder.h"
 #include "ir/error.h"
 #include "ir/text/text.h"
 #include "tools/fuzzer/campaign.h"
@@ -184,6 +185,24 @@ TEST(Fuzzer, SurvivesAHang) {
   campaign.hang_seconds = 0.2;
   campaign.shrink_seconds = 0;
   EXPECT_EQ(first_failure(campaign).verdict.kind, Kind::kHung);
+}
+
+Case long_chain(int length) {
+  Builder builder;
+  Value value = builder.input("x", DType::kF32, {1});
+  for (int i = 0; i < length; ++i) value = value + value;
+  builder.output("y", value);
+  return {builder.finish(), {Bytes(sizeof(float))}};
+}
+
+TEST(Fuzzer, ReportsAHugeCaseOnceTheTimeToShrinkItIsUp) {
+  Campaign campaign = campaign_of({{"wrong", [](Subject&) { fail("wrong"); }}});
+  campaign.generators = {[](Random&, int64_t, const Announce&) { return long_chain(50'000); }};
+  campaign.shrink_seconds = 0;
+  Coverage coverage({}, {});
+  std::ostringstream log;
+  EXPECT_EQ(run_campaign(campaign, coverage, log).failures.at(0).shrunk.graph.size(), 50'001);
+  EXPECT_THAT(log.str(), HasSubstr("Shrinking case 0\nShrinking stopped after 0 s\n"));
 }
 
 bool calls_cat(const Program& program) {
