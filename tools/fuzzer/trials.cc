@@ -52,35 +52,38 @@ void require_same_interface(const Graph& before, const Graph& after) {
   }
 }
 
+// Calls visit(before, after) for each rewrite. It keeps no other stages, since one can take 100 MB.
+template <typename Visit>
+Graph rewritten(Graph graph, const std::vector<Rewrite>& rewrites, Visit visit) {
+  for (const Rewrite& rewrite : rewrites) {
+    try {
+      Graph after = rewrite.run(graph);
+      verify(after);
+      require_same_interface(graph, after);
+      visit(graph, after);
+      graph = std::move(after);
+    } catch (const Error& error) {
+      fail("after ", rewrite.name, ": ", error.what(), "\nIt was given:\n", print_graph(graph));
+    }
+  }
+  return graph;
+}
+
 void compare_rewrites(Subject& subject, const std::vector<Rewrite>& rewrites) {
   const Case& test = subject.test();
-  std::vector<Graph> stages = {test.graph};
-  const auto at_stage = [&](size_t i, auto body) {
-    try {
-      body();
-    } catch (const Error& error) {
-      fail("after ", rewrites[i].name, ": ", error.what(), "\nIt was given:\n", print_graph(stages[i]));
-    }
-  };
-  for (size_t i = 0; i < rewrites.size(); ++i) {
-    at_stage(i, [&] {
-      stages.push_back(rewrites[i].run(stages[i]));
-      verify(stages.back());
-      require_same_interface(test.graph, stages.back());
-    });
-  }
   const auto outcome_of = [&](const Graph& graph) { return run_guarded(*interpreter::compile(graph), test); };
   // Interpreting a large graph is slow, so its stages are looked at only if the last one is wrong.
-  if (is_large(test.graph) && outcome_of(stages.back()) == subject.expected()) return;
-  for (size_t i = 0; i < rewrites.size(); ++i) {
-    if (stages[i + 1] == stages[i]) continue;
-    const Outcome actual = outcome_of(stages[i + 1]);
-    if (actual == subject.expected()) continue;
-    at_stage(i, [&] {
-      explaining(cat("it made\n", print_graph(stages[i + 1]), "whose result differs"),
-                 [&] { require_same(test.graph, subject.expected(), actual); });
-    });
+  if (is_large(test.graph) &&
+      outcome_of(rewritten(test.graph, rewrites, [](const Graph&, const Graph&) {})) == subject.expected()) {
+    return;
   }
+  rewritten(test.graph, rewrites, [&](const Graph& before, const Graph& after) {
+    if (after == before) return;
+    const Outcome actual = outcome_of(after);
+    if (actual == subject.expected()) return;
+    explaining(cat("it made\n", print_graph(after), "whose result differs"),
+               [&] { require_same(test.graph, subject.expected(), actual); });
+  });
 }
 
 void compare_halves(Subject& subject, const Backend& backend) {
