@@ -205,6 +205,23 @@ TEST(Fuzzer, ReportsAHugeCaseOnceTheTimeToShrinkItIsUp) {
   EXPECT_THAT(log.str(), HasSubstr("Shrinking case 0\nShrinking stopped after 0 s\n"));
 }
 
+// Each case has one large input, in another place. Together they are more than a worker may have.
+TEST(Fuzzer, GivesBackTheMemoryOfEarlierCases) {
+  static constexpr int64_t kBytes = int64_t{32} << 20;
+  Campaign campaign = campaign_of({{"interpreter", [](Subject& subject) { subject.expected(); }}});
+  campaign.generators = {[](Random&, int64_t turn, const Announce&) {
+    Builder builder;
+    for (int64_t i = 0; i < turn; ++i) builder.output(cat("y", i), builder.input(cat("x", i), DType::kU8, {1}));
+    builder.input("large", DType::kU8, {kBytes});
+    Case test{builder.finish(), std::vector(turn, Bytes(1))};
+    test.inputs.emplace_back(kBytes);
+    return test;
+  }};
+  campaign.count = 36;
+  campaign.shrink_seconds = 0;
+  EXPECT_EQ(run_quietly(campaign).passed, 36);
+}
+
 bool calls_cat(const Program& program) {
   return std::ranges::count(program.captured.nodes, "aten.cat.default", &CapturedNode::target) > 0;
 }

@@ -19,6 +19,8 @@ namespace {
 constexpr int64_t kMargin = 512;
 // Repeated, it is an unlikely value of every type.
 constexpr std::byte kFiller{0xa7};
+// Slots only grow, and in a long campaign would leave a large case too little of the worker's memory.
+constexpr int64_t kMostKeptBytes = int64_t{64} << 20;
 
 // Pages that lie between two inaccessible ones, and hold one tensor at a time.
 class Slot {
@@ -33,6 +35,7 @@ class Slot {
   Slot& operator=(const Slot&) = delete;
   ~Slot() { munmap(begin_ - page_, capacity_ + 2 * page_); }
 
+  [[nodiscard]] int64_t capacity() const { return capacity_; }
   [[nodiscard]] bool fits(int64_t bytes) const { return bytes + kMargin <= capacity_; }
 
   // Fills the tensor and its margins.
@@ -63,6 +66,12 @@ class Slot {
 // Mapping fresh pages for every run would cost more than most runs do.
 class Slots {
  public:
+  void release_if_large() {
+    int64_t bytes = 0;
+    for (const std::unique_ptr<Slot>& slot : slots_) bytes += slot ? slot->capacity() : 0;
+    if (bytes > kMostKeptBytes) slots_.clear();
+  }
+
   std::byte* place(size_t index, DType dtype, const Dims& shape, Placement placement) {
     const int64_t bytes = checked_mul(element_count(shape), byte_size(dtype));
     slots_.resize(std::max(slots_.size(), index + 1));
@@ -90,6 +99,8 @@ Bits raw_bits(DType dtype, const Bytes& bytes, int64_t place) {
 Outcome run_guarded(const Executable& executable, const Case& test, Placement placement) {
   static Slots input_slots;
   static Slots output_slots;
+  input_slots.release_if_large();
+  output_slots.release_if_large();
   std::vector<std::byte*> inputs;
   std::vector<std::byte*> outputs;
   for (const Input& input : test.graph.inputs) {
