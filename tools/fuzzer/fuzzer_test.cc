@@ -119,6 +119,22 @@ TEST(Fuzzer, NamesTheFaultyPass) {
   EXPECT_THAT(first_failure(campaign_of({trial})).verdict.message, ::testing::StartsWith("after contract: "));
 }
 
+TEST(Fuzzer, FindsAPassThatIsWrongOnlyOnce) {
+  constexpr int64_t kCount = 1 << 22;
+  Builder builder;
+  builder.output("y", builder.input("x", DType::kU8, {kCount}) + 1);
+  const Case test{builder.finish(), {Bytes(kCount)}};
+  ASSERT_TRUE(is_large(test.graph));
+  int runs = 0;
+  const auto wrong_once = [&](Graph graph) {
+    if (++runs == 1) graph.outputs[0].value = 0;
+    return graph;
+  };
+  std::ostringstream log;
+  EXPECT_FALSE(replay(test, {rewrite_trial("passes", {{"wrong once", wrong_once}})}, log));
+  EXPECT_THAT(log.str(), HasSubstr("not when they ran again"));
+}
+
 TEST(Fuzzer, FindsADroppedWrite) {
   const Failure failure = first_failure(campaign_of(miscompiling([](Graph graph) {
     graph.writes.clear();

@@ -73,8 +73,8 @@ void compare_rewrites(Subject& subject, const std::vector<Rewrite>& rewrites) {
   const Case& test = subject.test();
   const auto outcome_of = [&](const Graph& graph) { return run_guarded(*interpreter::compile(graph), test); };
   // Interpreting a large graph is slow, so its stages are looked at only if the last one is wrong.
-  if (is_large(test.graph) &&
-      outcome_of(rewritten(test.graph, rewrites, [](const Graph&, const Graph&) {})) == subject.expected()) {
+  const bool large = is_large(test.graph);
+  if (large && outcome_of(rewritten(test.graph, rewrites, [](const Graph&, const Graph&) {})) == subject.expected()) {
     return;
   }
   rewritten(test.graph, rewrites, [&](const Graph& before, const Graph& after) {
@@ -84,6 +84,7 @@ void compare_rewrites(Subject& subject, const std::vector<Rewrite>& rewrites) {
     explaining(cat("it made\n", print_graph(after), "whose result differs"),
                [&] { require_same(test.graph, subject.expected(), actual); });
   });
+  require(!large, "the rewrites gave a wrong result, but not when they ran again");
 }
 
 void compare_halves(Subject& subject, const Backend& backend) {
