@@ -114,10 +114,12 @@ bool fetches_panels(const ProductCode& code, const Compiler& compiler) {
   return compiler.is_for_intel() || (!tiling.keeps_columns && code.columns.packed.stride <= kCacheLine);
 }
 
-// Only a large product, which is one that looks ahead, repays longer code, and not on Intel's cores.
+// Only a large product, which is one that looks ahead, repays longer code, and not on Intel's cores. Nor does a tile
+// whose steps load several lines each: the longer loop loses about 2% where another thread shares the core.
 int unrolled_steps(const StripFormat& format, const Compiler& compiler) {
   const bool is_large = !format.lookaheads.empty() || format.fetches_panels;
-  return is_large && !compiler.is_for_intel() ? kMostUnrolledSteps : kMostUnrolledSteps / 2;
+  const bool is_narrow = format.width * byte_size(format.dtype) <= kCacheLine;
+  return is_large && is_narrow && !compiler.is_for_intel() ? kMostUnrolledSteps : kMostUnrolledSteps / 2;
 }
 
 void make_strips(ProductCode& code, Compiler& compiler, std::vector<Lookahead> lookaheads) {
