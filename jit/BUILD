@@ -189,6 +189,8 @@ isograd_library(
         "reduce_routine.cc",
         "scan_routine.cc",
         "sort_routine.cc",
+        "strip_position.cc",
+        "strip_position.h",
         "transpose_routine.cc",
     ],
     hdrs = ["routines.h"],

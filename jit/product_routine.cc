@@ -8,6 +8,7 @@
 #include "jit/product_code.h"
 #include "jit/routines.h"
 #include "jit/strip.h"
+#include "jit/strip_position.h"
 #include "jit/thread_pool.h"
 #include "jit/zero_taps.h"
 
@@ -28,32 +29,21 @@ class Run {
   Run(const ProductCode& code, const Pointer* slots, Pointer scratch, int64_t task, int64_t strips)
       : code_(code),
         tiling_(code.tiling),
-        slots_(slots),
         scratch_(scratch),
-        box_(code.shape, slots, 0),
+        at_(code, slots, task / tiling_.runs.block),
         first_strip_(task % tiling_.runs.block),
         end_strip_(first_strip_ + strips) {
-    task /= tiling_.runs.block;
-    const auto [begin, end] =
-        piece_of(code_.shape.back(), tiling_.column_unit, tiling_.column_blocks, task % tiling_.column_blocks);
-    box_.set_range(code_.last(), begin, end);
-    task /= tiling_.column_blocks;
-    for (int axis = code_.batch_axes - 1; axis >= 0; task /= code_.shape[axis--]) {
-      box_.set_range(axis, task % code_.shape[axis], task % code_.shape[axis] + 1);
-    }
-    box_.set_own_slots(&strip_slot_);
-    call_.whole_panels = (end - begin) / tiling_.tile_columns;
-    call_.last_columns = (end - begin) % tiling_.tile_columns;
+    call_.whole_panels = at_.column_count() / tiling_.tile_columns;
+    call_.last_columns = at_.column_count() % tiling_.tile_columns;
   }
 
   Start start_of(int64_t chunk) {
-    go_to(first_strip_);
-    return {code_.rows.front(address(code_.rows.access), chunk * kDotChunk),
-            code_.columns.front(address(code_.columns.access), chunk * kDotChunk)};
+    at_.go_to(first_strip_);
+    return {code_.rows.front(at_.rows(), chunk * kDotChunk), code_.columns.front(at_.columns(), chunk * kDotChunk)};
   }
 
   void multiply(int64_t group, bool is_packed, Pointer total, Start next_run) {
-    const Pointer columns = address(code_.columns.access);
+    const Pointer columns = at_.columns();
     const int64_t count = std::min(tiling_.group_chunks, code_.chunks - group * tiling_.group_chunks);
     const int64_t together = tiling_.keeps_columns ? count : 1;
     for (int64_t first = 0; first < count; first += together) {
@@ -63,15 +53,13 @@ class Run {
       has_finite_panels_.reset();
       next_ = first + together < count ? start_of(start / kDotChunk + 1) : next_run;
       for (int64_t strip = first_strip_; strip < end_strip_; ++strip) {
-        go_to(strip);
+        at_.go_to(strip);
         fetch_share(code_.columns, next_.columns, end_strip_ - 1 - strip);
-        const Pointer rows = address(code_.rows.access);
         for (int64_t chunk = first, k = start; chunk < first + together; ++chunk, k += kDotChunk) {
-          choose_steps(rows, k);
-          find_rows(rows, strip, k);
-          // The last chunk may be too short to wait for memory in.
-          fetch_body(chunk + (tiling_.keeps_columns ? 2 : 1) == count && !code_.is_grouped());
-          run_strip(strip, waiting_before(chunk, count), chunk + 1 == count && !code_.is_grouped());
+          if (together > 1 || strip == first_strip_) start_chunk(chunk, count, k);
+          if (code_.tap_steps != 0) skip_zero_taps(k);
+          find_rows(k);
+          run_strip();
         }
       }
     }
@@ -84,48 +72,16 @@ class Run {
       const int waiting = waiting_before(group, tiling_.depth_groups);
       copy_level(level(waiting), first_total + group * code_.tasks_in_group() * code_.strip_bytes());
       ++call_.levels_to_join;
+      level_ = level(waiting + 1);
+      fetches_body_ = is_last_ = group + 1 == tiling_.depth_groups;
       for (int64_t strip = first_strip_; strip < end_strip_; ++strip) {
-        go_to(strip);
-        fetch_body(group + 1 == tiling_.depth_groups);
-        run_strip(strip, waiting + 1, group + 1 == tiling_.depth_groups);
+        at_.go_to(strip);
+        run_strip();
       }
     }
   }
 
  private:
-  // Of the first element of the box.
-  [[nodiscard]] Pointer address(const Access& access) const {
-    int64_t position = access.offset;
-    for (int axis = 0; axis <= code_.last(); ++axis) position += box_.begin(axis) * access.strides[axis];
-    return slots_[access.slot] + position * byte_size(access.dtype);
-  }
-
-  void go_to(int64_t strip) {
-    const bool is_next = strip == std::exchange(strip_, strip) + 1;
-    if (is_next && box_.end(code_.last() - 1) < code_.shape[code_.last() - 1]) {
-      set_index(code_.last() - 1, ++inner_index_);
-      return;
-    }
-    inner_index_ = strip % tiling_.strips.back();
-    for (int axis = code_.last() - 1; axis >= code_.batch_axes; --axis) {
-      set_index(axis, strip % tiling_.strips[axis - code_.batch_axes]);
-      strip /= tiling_.strips[axis - code_.batch_axes];
-    }
-  }
-
-  void set_index(int axis, int64_t index) {
-    const auto start = [&](int64_t tile) {
-      return tile * tiling_.tile_rows -
-             std::max<int64_t>(tile - tiling_.tall_tiles, 0) * (tiling_.tile_rows - tiling_.short_rows);
-    };
-    axis == tiling_.tile_axis ? box_.set_range(axis, start(index), start(index + 1))
-                              : box_.set_range(axis, index, index + 1);
-  }
-
-  void fetch_body(bool is_time) {
-    for (size_t i = 0; i < code_.fetched.size(); ++i) call_.ahead[i] = is_time ? address(code_.fetched[i]) : 0;
-  }
-
   void fetch_share(const Factor& factor, Pointer piece, int64_t share) {
     if (factor.fetching_strips == 0) return;
     call_.ahead[factor.lookahead] = piece != 0 && share < factor.fetching_strips ? piece + share * factor.share_gap : 0;
@@ -148,9 +104,20 @@ class Run {
     call_.row_table = code_.rows.source.table_at(steps.begin);
   }
 
-  void choose_steps(Pointer rows, int64_t k) {
-    const StepRange chunk{k, std::min(k + kDotChunk, code_.depth)};
-    const StepRange needed = code_.tap_steps == 0 ? chunk : without_zero_taps(code_, rows, row_count(), chunk);
+  [[nodiscard]] StepRange chunk_at(int64_t k) const { return {k, std::min(k + kDotChunk, code_.depth)}; }
+
+  // Sets what all strips share.
+  void start_chunk(int64_t chunk, int64_t count, int64_t k) {
+    set_steps(chunk_at(k));
+    level_ = level(waiting_before(chunk, count));
+    is_last_ = chunk + 1 == count && !code_.is_grouped();
+    // The last chunk may be too short to wait for memory in.
+    fetches_body_ = chunk + (tiling_.keeps_columns ? 2 : 1) == count && !code_.is_grouped();
+  }
+
+  void skip_zero_taps(int64_t k) {
+    const StepRange chunk = chunk_at(k);
+    const StepRange needed = without_zero_taps(code_, at_.rows(), at_.row_count(), chunk);
     if (needed != chunk && !has_finite_panels_.has_value()) {
       set_steps(panel_steps_);
       has_finite_panels_ = has_finite_columns(code_, call_, scratch_ + code_.strip_at);
@@ -158,41 +125,39 @@ class Run {
     set_steps(has_finite_panels_.value_or(false) ? needed : chunk);
   }
 
-  [[nodiscard]] int64_t row_count() const { return box_.end(tiling_.tile_axis) - box_.begin(tiling_.tile_axis); }
-
-  [[nodiscard]] int64_t distance_to_next_rows() const {
-    const Dims& strides = code_.rows.access.strides;
-    int64_t distance = 0;
-    for (int axis = code_.last() - 1; axis >= code_.batch_axes; --axis) {
-      distance -= box_.begin(axis) * strides[axis];
-      if (box_.end(axis) < code_.shape[axis]) return distance + box_.end(axis) * strides[axis];
-    }
-    return distance;
+  // Among the strips that are packed together.
+  [[nodiscard]] int64_t place() const {
+    return tiling_.packs_rows ? (at_.strip() - first_strip_) % kStripsPackedTogether : 0;
   }
 
-  void find_rows(Pointer rows, int64_t strip, int64_t k) {
-    call_.rows = code_.rows.source.start(rows, k);
-    const int64_t place = tiling_.packs_rows ? (strip - first_strip_) % kStripsPackedTogether : 0;
-    const int64_t to_next = code_.strips_in_piece() - place;
-    const Pointer below =
-        rows + (tiling_.packs_rows ? to_next * tiling_.tile_rows * code_.rows.access.strides[tiling_.tile_axis]
-                                   : distance_to_next_rows()) *
-                   code_.element_bytes;
-    fetch_share(code_.rows, strip + to_next < end_strip_ ? code_.rows.front(below, k) : next_.rows, place);
-    if (code_.rows.pack == nullptr) return;
+  [[nodiscard]] Pointer next_piece_of_rows(int64_t k) const {
+    const int64_t strips = code_.strips_in_piece() - place();
+    if (at_.strip() + strips >= end_strip_) return next_.rows;
+    if (!tiling_.packs_rows) return code_.rows.front(at_.next_rows(), k);
+    const int64_t row_gap = code_.rows.access.strides[tiling_.tile_axis] * code_.element_bytes;
+    return code_.rows.front(at_.rows() + strips * tiling_.tile_rows * row_gap, k);
+  }
+
+  void find_rows(int64_t k) {
+    call_.rows = code_.rows.source.start(at_.rows(), k);
+    if (code_.rows.fetching_strips > 0) fetch_share(code_.rows, next_piece_of_rows(k), place());
+    if (code_.rows.pack != nullptr) pack_rows();
+  }
+
+  void pack_rows() {
     const Pointer panels = scratch_ + code_.packed_rows_at;
     if (tiling_.copies_rows) {
       const int64_t line = kCacheLine / code_.element_bytes;
-      const PackArguments copy{call_.rows, 0, panels, row_count(), call_.steps / line, call_.steps % line};
+      const PackArguments copy{call_.rows, 0, panels, at_.row_count(), call_.steps / line, call_.steps % line};
       code_.rows.pack(&copy);
-    } else if (place == 0) {
-      const int64_t rows = std::min(std::min(kStripsPackedTogether, end_strip_ - strip) * tiling_.tile_rows,
-                                    code_.shape[tiling_.tile_axis] - box_.begin(tiling_.tile_axis));
+    } else if (place() == 0) {
+      const int64_t rows = std::min(std::min(kStripsPackedTogether, end_strip_ - at_.strip()) * tiling_.tile_rows,
+                                    code_.shape[tiling_.tile_axis] - at_.first_row());
       const PackArguments pack{call_.rows,  call_.row_table,          panels,
                                call_.steps, rows / tiling_.tile_rows, rows % tiling_.tile_rows};
       code_.rows.pack(&pack);
     }
-    call_.rows = panels + place * code_.rows.panel_bytes;
+    call_.rows = panels + place() * code_.rows.panel_bytes;
   }
 
   [[nodiscard]] Pointer level(int index) const { return scratch_ + code_.levels_at + index * code_.level_bytes(); }
@@ -210,26 +175,25 @@ class Run {
     return waiting;
   }
 
-  void run_strip(int64_t strip, int waiting, bool is_last) {
-    call_.free_level = level(waiting) + (tiling_.keeps_columns ? 0 : strip - first_strip_) * code_.strip_bytes();
-    call_.result = !is_last ? 0 : code_.result ? address(*code_.result) : scratch_ + code_.strip_at;
-    const int64_t first_row = box_.begin(tiling_.tile_axis);
-    (row_count() == tiling_.tile_rows ? code_.tall_strip : code_.short_strip)(&call_);
-    if (!is_last || code_.result) return;
-    strip_slot_ = call_.result - (first_row * tiling_.most_columns + box_.begin(code_.last())) * code_.element_bytes;
-    code_.epilogue(box_);
+  void run_strip() {
+    for (size_t i = 0; i < fetched_count_; ++i) call_.ahead[i] = fetches_body_ ? at_.fetched(i) : 0;
+    call_.free_level = level_ + (at_.strip() - first_strip_) * level_gap_;
+    call_.result = !is_last_ ? 0 : code_.result ? at_.result() : scratch_ + code_.strip_at;
+    (at_.row_count() == tiling_.tile_rows ? code_.tall_strip : code_.short_strip)(&call_);
+    if (is_last_ && !code_.result) at_.run_body(call_.result);
   }
 
   const ProductCode& code_;
   const ProductTiling& tiling_;
-  const Pointer* slots_;
   Pointer scratch_;
-  Box box_;
+  const size_t fetched_count_ = code_.fetched.size();
+  const int64_t level_gap_ = tiling_.keeps_columns ? 0 : code_.strip_bytes();  // From strip to strip.
+  StripPosition at_;
   int64_t first_strip_;
   int64_t end_strip_;
-  int64_t strip_ = -2;  // Where the box is.
-  int64_t inner_index_ = 0;
-  Pointer strip_slot_ = 0;
+  Pointer level_ = 0;     // The first free one, for the first strip.
+  bool is_last_ = false;  // Nothing remains to be added after this chunk.
+  bool fetches_body_ = false;
   Start next_;
   Pointer panels_ = 0;
   StepRange panel_steps_;
