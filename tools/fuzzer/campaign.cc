@@ -116,6 +116,8 @@ class Runner {
   }
 
   void shrink(Failure& failure, const Trial& trial) const {
+    // A case that keeps its program is reported as that program, and shrinking may stop before it drops it.
+    if (trial.kind != Trial::Kind::kProgram) failure.shrunk.program.reset();
     const Stopwatch shrinking;
     const auto still_fails = [&](const Case& candidate) {
       // Making the remaining candidates of a large graph can take hours, even if none of them runs.

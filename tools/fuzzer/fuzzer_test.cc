@@ -221,6 +221,19 @@ TEST(Fuzzer, ReportsAHugeCaseOnceTheTimeToShrinkItIsUp) {
   EXPECT_THAT(log.str(), HasSubstr("Shrinking case 0\nShrinking stopped after 0 s\n"));
 }
 
+TEST(Fuzzer, ReportsTheFailedGraphOfAProgramThatThereWasNoTimeToShrink) {
+  Campaign campaign = campaign_of({{"wrong", [](Subject&) { fail("wrong"); }}});
+  campaign.generators = {[](Random&, int64_t, const Announce&) {
+    Case test = long_chain(3);
+    test.program.emplace();
+    return test;
+  }};
+  campaign.shrink_seconds = 0;
+  const Case reported = first_failure(campaign).shrunk;
+  EXPECT_FALSE(reported.program.has_value());
+  EXPECT_EQ(reported.graph.size(), 4);
+}
+
 // Each case has one large input, in another place. Together they are more than a worker may have.
 TEST(Fuzzer, GivesBackTheMemoryOfEarlierCases) {
   static constexpr int64_t kBytes = int64_t{32} << 20;
