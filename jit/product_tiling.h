@@ -31,7 +31,7 @@ struct ProductTiling {
   int64_t column_unit = 0;
   int64_t most_columns = 0;
   bool is_threaded = false;
-  bool is_tall = false;      // Its rows are more than a set of the first-level cache holds.
+  bool is_tall = false;      // Its rows may be more than a set of the first-level cache holds.
   bool is_lanewise = false;  // Both factors vary along the columns.
   bool copies_rows = false;  // Each strip as it is, to where its rows do not share cache sets.
   bool packs_rows = false;
