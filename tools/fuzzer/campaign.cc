@@ -116,8 +116,12 @@ class Runner {
   }
 
   void shrink(Failure& failure, const Trial& trial) const {
-    // A case that keeps its program is reported as that program, and shrinking may stop before it drops it.
-    if (trial.kind != Trial::Kind::kProgram) failure.shrunk.program.reset();
+    // Of its program and its graph, a case keeps the one that failed.
+    if (trial.kind == Trial::Kind::kProgram) {
+      failure.shrunk.graph = {};
+    } else {
+      failure.shrunk.program.reset();
+    }
     const Stopwatch shrinking;
     const auto still_fails = [&](const Case& candidate) {
       // Making the remaining candidates of a large graph can take hours, even if none of them runs.

@@ -185,12 +185,10 @@ bool remove_call(CapturedGraph& graph, int32_t index) {
 }  // namespace
 
 Case shrink_graph(Case test, bool may_interpret, const StillFails& still_fails) {
-  test.program.reset();
   return GraphShrinker(std::move(test), may_interpret, still_fails).shrink();
 }
 
 Case shrink_program(Case test, const StillFails& still_fails) {
-  test.graph = {};
   if (!test.program) return test;
   Program program = *test.program;
   const auto attempt = [&](const Program& candidate) {
