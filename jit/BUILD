@@ -185,6 +185,8 @@ isograd_library(
     name = "routines",
     srcs = [
         "map_routine.cc",
+        "packed_columns.cc",
+        "packed_columns.h",
         "product_routine.cc",
         "reduce_routine.cc",
         "scan_routine.cc",

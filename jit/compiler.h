@@ -24,6 +24,7 @@ enum class Feature : uint8_t {
   kStridedStore,
   kBlocked,
   kTransposition,
+  kFlatBlocks,
   kInPlace,
   kRareBranch,
   kRowCache,
@@ -51,6 +52,7 @@ enum class Feature : uint8_t {
   kPackByCopy,
   kPackByTransposing,
   kPackByLanes,
+  kEarlyPacking,
   kLargeBlocks,
   kOverDying,
   kSharedCode,
@@ -130,5 +132,7 @@ class Routine {
 };
 
 inline constexpr int64_t kCacheLine = 64;
+// Rows that are a multiple of this apart crowd into one or two sets of the first-level cache.
+inline constexpr int64_t kAliasingBytes = 2048;
 
 }  // namespace isograd::jit

@@ -168,6 +168,14 @@ TEST_F(Kernels, CopiesThatTransposeGoBySquares) {
   expect_agreement({"transposition"});
 }
 
+TEST_F(Kernels, TransposedRowsThatShareCacheSetsGoInFlatBlocks) {
+  for (const DType type : {kF32, kI64}) {
+    output(permute(input({2, 2560, 37}, type), {0, 2, 1}));
+    output(pad(permute(input({1021, 5}, type), {1, 0}), {0, 1}, {0, 2}, 0));
+  }
+  expect_agreement({"flat blocks"});
+}
+
 TEST_F(Kernels, LargePaddingFillsOnlyItsBorder) {
   output(pad(exp(input({3, 20, 9, 31})), {0, 1, 2, 0}, {0, 2, 1, 0}, -7));
   output(pad(permute(input({2, 70, 11, 13}), {0, 2, 3, 1}), {0, 0, 1, 0}, {0, 1, 0, 3}, 2) + 1);
@@ -406,6 +414,28 @@ TEST_F(Kernels, NarrowColumnsAreKeptForTheWholeDepth) {
   output(matmul(input({301, 3 * 256 + 9}), input({3 * 256 + 9, 40})));
   output(tanh(matmul(input({200, 600}), transposed(600, 33))));
   expect_agreement({"kept columns"});
+}
+
+TEST_F(Kernels, TilesPackAllOrPartOfTheNextChunk) {
+  // From runs that pack a few of its steps to runs that begin with other work.
+  for (const int64_t rows : {30, 77, 215}) output(matmul(transposed(rows, 2 * 256 + 7), input({2 * 256 + 7, 81})));
+  // Blocks of unequal widths, and a last chunk of whole shares and a bit.
+  output(tanh(matmul(input({36, 2 * 256 + 70}), input({2 * 256 + 70, 330}))));
+  output(matmul(input({60, 512}, DType::kF64), reversed(input({512, 150}, DType::kF64), 0)));
+  output(matmul(transposed(40, 9 * 256), input({9 * 256, 70})));
+  expect_agreement({"early packing", "depth groups"});
+}
+
+TEST_F(Kernels, TilesPackTheNextBatchEvenIfItOverlaps) {
+  constexpr int64_t kColumns = 70;
+  for (const int64_t depth : {256, 256 + 9}) {
+    for (const int64_t steps_apart : {int64_t{1}, int64_t{256}, depth}) {
+      const Value stored = input({4 * steps_apart + depth, kColumns});
+      output(matmul(permute(input({5, depth, 44}), {0, 2, 1}),
+                    view(stored, {{5, depth, kColumns}, {steps_apart * kColumns, kColumns, 1}})));
+    }
+  }
+  expect_agreement({"early packing"});
 }
 
 TEST_F(Kernels, AFactorThatIsStridedBothWaysIsPackedByLanes) {

@@ -11,6 +11,10 @@ constexpr int64_t kFirstLevelBytes = int64_t{32} << 10;
 constexpr int64_t kLeastTapSteps = 16;
 constexpr int64_t kMostTaps = 49;
 constexpr int64_t kLeastColumnsToSkip = 32;
+constexpr int64_t kPieceBytes = 256;
+// What a tile packs early. With fewer it would start so soon that the panels leave the cache again.
+constexpr int64_t kFewestPieces = 8;
+constexpr int64_t kMostPieces = 16;
 
 // As a tile reads them.
 int64_t row_gap(const ProductCode& code) {
@@ -102,6 +106,24 @@ int64_t skippable_tap_steps(const ProductCode& code, const Kernel& kernel) {
              : 0;
 }
 
+// Only plain copies: transposing between a tile's steps costs as much as it does alone.
+std::optional<EarlyPacking> choose_early_packing(const ProductCode& code, const Compiler& compiler) {
+  const ProductTiling& tiling = code.tiling;
+  const bool copies_chunks = tiling.packs_columns && !tiling.keeps_columns && code.columns.source.is_even() &&
+                             code.columns.access.strides[code.last()] == 1;
+  if (!copies_chunks || tiling.is_lanewise || code.tap_steps != 0 || compiler.is_for_intel()) return std::nullopt;
+  const int64_t threads = tiling.is_threaded ? compiler.threads() : 1;
+  const int64_t whole_chunks = tiling.batches * tiling.column_blocks * (code.depth / kDotChunk);
+  if (whole_chunks <= threads) return std::nullopt;
+  const int64_t piece_steps = ceil_div(kPieceBytes, code.columns.packed.stride);
+  // The first strip of a run only fetches.
+  const int64_t strips = std::max<int64_t>(tiling.runs.longest - 1, 1);
+  const int64_t pieces = ceil_div(kDotChunk / piece_steps, strips);
+  return EarlyPacking{.piece_steps = piece_steps,
+                      .share_steps = std::clamp(pieces, kFewestPieces, kMostPieces) * piece_steps,
+                      .source_stride = code.columns.source.stride};
+}
+
 // Whether the columns come from the second-level cache for every strip, and the tiles should ask for them early.
 bool fetches_panels(const ProductCode& code, const Compiler& compiler) {
   const ProductTiling& tiling = code.tiling;
@@ -109,7 +131,7 @@ bool fetches_panels(const ProductCode& code, const Compiler& compiler) {
     return compiler.is_for_intel() && !tiling.is_lanewise && code.columns.source.is_even() &&
            code.depth > kFirstLevelBytes / (tiling.most_columns * code.element_bytes);
   }
-  if (code.columns.panel_bytes * (tiling.most_columns / tiling.tile_columns) <= kFirstLevelBytes) return false;
+  if (code.packed_columns_bytes() <= kFirstLevelBytes) return false;
   // On other cores, steps of several lines each would lose more to the extra instructions than they gain.
   return compiler.is_for_intel() || (!tiling.keeps_columns && code.columns.packed.stride <= kCacheLine);
 }
@@ -140,7 +162,8 @@ void make_strips(ProductCode& code, Compiler& compiler, std::vector<Lookahead> l
       .level_gap = code.chunks > 1 ? code.level_bytes() : 0,
       .fetched_levels = tiling.keeps_columns ? 0 : code.level_count(),
       .usual_steps = std::min(code.depth, kDotChunk),
-      .lookaheads = std::move(lookaheads)};
+      .lookaheads = std::move(lookaheads),
+      .early_packing = code.early_packing};
   format.unrolled_steps = unrolled_steps(format, compiler);
   code.tall_strip = emit_strip(compiler, format, code.rows.as_read(), code.columns.as_read());
   format.rows = tiling.short_rows;
@@ -175,10 +198,12 @@ ProductCode generate_product(const Kernel& kernel, Compiler& compiler) {
   if (code.is_grouped()) compiler.note(Feature::kDepthGroups);
   if (tiling.is_lanewise) compiler.note(Feature::kLanewise);
   code.tap_steps = skippable_tap_steps(code, kernel);
+  code.early_packing = choose_early_packing(code, compiler);
+  if (code.early_packing) compiler.note(Feature::kEarlyPacking);
   make_epilogue(code, kernel, compiler);
   make_strips(code, compiler, choose_lookaheads(code, kernel, compiler));
 
-  code.packed_rows_at = code.columns.panel_bytes * (tiling.most_columns / tiling.tile_columns);
+  code.packed_rows_at = code.packed_columns_bytes() * (code.early_packing ? 2 : 1);
   code.strip_at = code.packed_rows_at + code.rows.panel_bytes * code.strips_in_piece();
   code.levels_at = code.strip_at + code.strip_bytes();
   return code;

@@ -11,6 +11,7 @@
 #include "jit/depth_walk.h"
 #include "jit/nest.h"
 #include "jit/product_tiling.h"
+#include "jit/strip.h"
 
 namespace isograd::jit {
 
@@ -46,6 +47,7 @@ struct ProductCode {
   int64_t chunks = 0;
   Factor rows;
   Factor columns;
+  std::optional<EarlyPacking> early_packing;
   std::optional<Access> result;  // Where the tiles store, if the body does no more than that.
   std::vector<Access> fetched;   // Those of the body's that have a lookahead.
   Nest epilogue;
@@ -54,7 +56,7 @@ struct ProductCode {
   // If taps of zeros are skipped: the steps of one, and a strip of one row, which finds columns that are not finite.
   int64_t tap_steps = 0;
   Function zero_strip = nullptr;
-  // Scratch holds the packed columns, then these.
+  // Scratch holds the packed columns, twice over with early packing, and then these.
   int64_t packed_rows_at = 0;
   int64_t strip_at = 0;
   int64_t levels_at = 0;
@@ -63,6 +65,9 @@ struct ProductCode {
   [[nodiscard]] bool is_grouped() const { return tiling.depth_groups > 1; }
   [[nodiscard]] int64_t strips_in_piece() const { return tiling.packs_rows ? kStripsPackedTogether : 1; }
   [[nodiscard]] int64_t tasks_in_group() const { return tiling.runs.tasks / tiling.depth_groups; }
+  [[nodiscard]] int64_t packed_columns_bytes() const {
+    return columns.panel_bytes * (tiling.most_columns / tiling.tile_columns);
+  }
   [[nodiscard]] int64_t strip_bytes() const {
     return round_up(tiling.tile_rows * tiling.most_columns * element_bytes, kCacheLine);
   }

@@ -50,14 +50,16 @@ class FetchChooser {
     if (!rows.source.is_even() && !tiling_.packs_rows) {
       if (rows.source.run_stride == code_.element_bytes) add_fronts_of_windows();
     } else if (const std::optional<Region> piece = piece_of(rows, tiling_.tile_axis, strips * tiling_.tile_rows)) {
-      share_out(rows, *piece, strips);
+      share_out(rows, *piece, ceil_div(piece->runs, strips));
     }
   }
 
   void add_columns() {
     if (const std::optional<Region> piece = piece_of(code_.columns, code_.last(), tiling_.most_columns)) {
       const int64_t lines = piece->runs * ceil_div(piece->bytes, kCacheLine);
-      share_out(code_.columns, *piece, std::min(tiling_.runs.longest, ceil_div(lines, tiles_ * kColumnLinesPerTile)));
+      const int64_t strips = std::min(tiling_.runs.longest, ceil_div(lines, tiles_ * kColumnLinesPerTile));
+      share_out(code_.columns, *piece,
+                code_.early_packing ? code_.early_packing->share_steps : ceil_div(piece->runs, strips));
     }
   }
 
@@ -76,8 +78,8 @@ class FetchChooser {
     return std::nullopt;
   }
 
-  void share_out(Factor& factor, Region piece, int64_t strips) {
-    const int64_t runs = std::exchange(piece.runs, ceil_div(piece.runs, strips));
+  void share_out(Factor& factor, Region piece, int64_t runs_in_share) {
+    const int64_t runs = std::exchange(piece.runs, runs_in_share);
     factor.fetching_strips = ceil_div(runs, piece.runs);
     factor.share_gap = piece.runs * piece.gap;
     factor.lookahead = chosen_.size();

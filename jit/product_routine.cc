@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "jit/pack.h"
+#include "jit/packed_columns.h"
 #include "jit/product_code.h"
 #include "jit/routines.h"
 #include "jit/strip.h"
@@ -22,6 +23,7 @@ constexpr int64_t kStripsJoinedTogether = 8;
 struct Start {
   Pointer rows = 0;
   Pointer columns = 0;
+  ColumnChunk to_pack;
 };
 
 class Run {
@@ -39,22 +41,29 @@ class Run {
 
   Start start_of(int64_t chunk) {
     at_.go_to(first_strip_);
-    return {code_.rows.front(at_.rows(), chunk * kDotChunk), code_.columns.front(at_.columns(), chunk * kDotChunk)};
+    const int64_t k = chunk * kDotChunk;
+    const Pointer columns = at_.columns();
+    return {code_.rows.front(at_.rows(), k), code_.columns.front(columns, k), columns_at(columns, chunk_at(k))};
   }
 
-  void multiply(int64_t group, bool is_packed, Pointer total, Start next_run) {
+  void multiply(int64_t group, PackedColumns& packed, bool is_packed, Pointer total, Start next_run) {
     const Pointer columns = at_.columns();
     const int64_t count = std::min(tiling_.group_chunks, code_.chunks - group * tiling_.group_chunks);
     const int64_t together = tiling_.keeps_columns ? count : 1;
     for (int64_t first = 0; first < count; first += together) {
       const int64_t start = (group * tiling_.group_chunks + first) * kDotChunk;
       panel_steps_ = {start, std::min(start + together * kDotChunk, code_.depth)};
-      panels_ = is_packed ? scratch_ : find_columns(columns, start, panel_steps_.end - start);
+      const ColumnChunk now = columns_at(columns, panel_steps_);
+      if (tiling_.packs_columns && !is_packed) packed.pack(now);
+      panels_ = tiling_.packs_columns ? packed.current() : now.source;
       has_finite_panels_.reset();
       next_ = first + together < count ? start_of(start / kDotChunk + 1) : next_run;
+      packed.plan_early_packing(now, end_strip_ - first_strip_, next_.to_pack);
       for (int64_t strip = first_strip_; strip < end_strip_; ++strip) {
         at_.go_to(strip);
-        fetch_share(code_.columns, next_.columns, end_strip_ - 1 - strip);
+        const int64_t strips_after = end_strip_ - 1 - strip;
+        fetch_share(code_.columns, next_.columns, code_.early_packing ? strips_after - 1 : strips_after);
+        packed.assign_share(strips_after, call_);
         for (int64_t chunk = first, k = start; chunk < first + together; ++chunk, k += kDotChunk) {
           if (together > 1 || strip == first_strip_) start_chunk(chunk, count, k);
           if (code_.tap_steps != 0) skip_zero_taps(k);
@@ -84,17 +93,14 @@ class Run {
  private:
   void fetch_share(const Factor& factor, Pointer piece, int64_t share) {
     if (factor.fetching_strips == 0) return;
-    call_.ahead[factor.lookahead] = piece != 0 && share < factor.fetching_strips ? piece + share * factor.share_gap : 0;
+    const bool exists = piece != 0 && share >= 0 && share < factor.fetching_strips;
+    call_.ahead[factor.lookahead] = exists ? piece + share * factor.share_gap : 0;
   }
 
-  // Where the tiles find these steps of the columns.
-  [[nodiscard]] Pointer find_columns(Pointer columns, int64_t k, int64_t steps) const {
-    const Pointer source = code_.columns.source.start(columns, k);
-    if (code_.columns.pack == nullptr) return source;
-    const PackArguments pack{
-        source, code_.columns.source.table_at(k), scratch_, steps, call_.whole_panels, call_.last_columns};
-    code_.columns.pack(&pack);
-    return scratch_;
+  [[nodiscard]] ColumnChunk columns_at(Pointer columns, StepRange steps) const {
+    const Depth& depth = code_.columns.source;
+    return {depth.start(columns, steps.begin), depth.table_at(steps.begin), steps.end - steps.begin, call_.whole_panels,
+            call_.last_columns};
   }
 
   void set_steps(StepRange steps) {
@@ -176,7 +182,7 @@ class Run {
   }
 
   void run_strip() {
-    for (size_t i = 0; i < fetched_count_; ++i) call_.ahead[i] = fetches_body_ ? at_.fetched(i) : 0;
+    for (size_t i = 0; i < code_.fetched.size(); ++i) call_.ahead[i] = fetches_body_ ? at_.fetched(i) : 0;
     call_.free_level = level_ + (at_.strip() - first_strip_) * level_gap_;
     call_.result = !is_last_ ? 0 : code_.result ? at_.result() : scratch_ + code_.strip_at;
     (at_.row_count() == tiling_.tile_rows ? code_.tall_strip : code_.short_strip)(&call_);
@@ -186,7 +192,6 @@ class Run {
   const ProductCode& code_;
   const ProductTiling& tiling_;
   Pointer scratch_;
-  const size_t fetched_count_ = code_.fetched.size();
   const int64_t level_gap_ = tiling_.keeps_columns ? 0 : code_.strip_bytes();  // From strip to strip.
   StripPosition at_;
   int64_t first_strip_;
@@ -209,16 +214,19 @@ class ProductRoutine final : public Routine {
     const int threads = tiling_.is_threaded ? workspace.threads : 1;
     const int64_t group_tasks = code_.tasks_in_group();
     absl::InlinedVector<int64_t, 16> last_block(threads, -1);
+    absl::InlinedVector<PackedColumns, 16> packed;
+    for (int thread = 0; thread < threads; ++thread) packed.emplace_back(code_, workspace.scratch(thread));
     parallel_runs(threads, tiling_.runs, [&](int64_t begin, int64_t end, int thread) {
       const int64_t block = begin / tiling_.runs.block;
       const bool is_packed = tiling_.packs_once && std::exchange(last_block[thread], block) == block;
       Start next;
       if (end < tiling_.runs.tasks && code_.rows.fetching_strips + code_.columns.fetching_strips > 0) {
         next = Run(code_, slots, 0, end % group_tasks, 1).start_of(end / group_tasks * tiling_.group_chunks);
-        if (tiling_.packs_once && end % tiling_.runs.block != 0) next.columns = 0;
+        if (tiling_.packs_once && end % tiling_.runs.block != 0) next = {.rows = next.rows};
       }
       Run(code_, slots, workspace.scratch(thread), begin % group_tasks, end - begin)
-          .multiply(begin / group_tasks, is_packed, workspace.shared + begin * code_.strip_bytes(), next);
+          .multiply(begin / group_tasks, packed[thread], is_packed, workspace.shared + begin * code_.strip_bytes(),
+                    next);
     });
     if (!code_.is_grouped()) return;
     const Runs joins{group_tasks, tiling_.runs.block, std::min(tiling_.runs.longest, kStripsJoinedTogether)};

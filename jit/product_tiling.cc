@@ -35,8 +35,6 @@ constexpr int64_t kResidentBytes = int64_t{16} << 10;
 constexpr int64_t kStripsToPack = 5;
 // Packing them costs about two strips' time, so a run that does it again must be this long.
 constexpr int64_t kStripsToPackAgain = 20;
-// Rows that are a multiple of this apart crowd into one or two sets of the first-level cache.
-constexpr int64_t kAliasingBytes = 2048;
 constexpr int64_t kTilesToCopyRows = 8;
 constexpr double kLeastRunCycles = 40000;
 constexpr int64_t kTasksPerThread = 4;

@@ -45,8 +45,8 @@ class StripEmitter {
     DepthWalk columns(m_, panel_depth_, panel_, argument(m_, &StripArguments::panel_table));
     const Word steps = argument(m_, &StripArguments::steps);
     const Word step = m_.word(0);
-    for (const int count : {format_.unrolled_steps, 1}) {
-      m_.repeat(step, m_.add(steps, 1 - count), count, [&] {
+    const auto multiply_until = [&](Word limit, int count) {
+      m_.repeat(step, limit, count, [&] {
         if (count > 1 && fetches_) fetches_->fetch_batch();
         const Address row = rows.at(0);
         const Address column = columns.at(0);
@@ -55,13 +55,40 @@ class StripEmitter {
         rows.advance(count);
         columns.advance(count);
       });
+    };
+    if (format_.early_packing && width == format_.width) {
+      pack_share(*format_.early_packing,
+                 [&](int64_t count) { multiply_until(m_.add(step, count), format_.unrolled_steps); });
     }
+    for (const int count : {format_.unrolled_steps, 1}) multiply_until(m_.add(steps, 1 - count), count);
     if (fetches_) fetches_->fetch_rest();
     if (format_.level_gap == 0) {
       store_result();
     } else {
       join_earlier_chunks();
     }
+  }
+
+  // Spreads the pieces evenly over the tile's own steps.
+  template <typename MultiplySteps>
+  void pack_share(const EarlyPacking& early, MultiplySteps multiply_steps) {
+    const int64_t pieces = early.share_steps / early.piece_steps;
+    const int64_t steps_between = format_.usual_steps / format_.unrolled_steps / pieces * format_.unrolled_steps;
+    m_.when(tile_, Condition::kLess, argument(m_, &StripArguments::packing_tiles), [&] {
+      const Word from = m_.add(argument(m_, &StripArguments::share_source), m_.multiply(tile_, bytes_));
+      const Word to = m_.add(argument(m_, &StripArguments::share_packed), m_.multiply(tile_, format_.panel_gap));
+      m_.repeat(m_.word(0), argument(m_, &StripArguments::share_steps), early.piece_steps, [&] {
+        for (int64_t step = 0; step < early.piece_steps; ++step) {
+          for (int at = 0; at < bytes_; at += m_.vector_bytes()) {
+            m_.store({to, step * bytes_ + at}, m_.vector_bytes(),
+                     m_.load({from, step * early.source_stride + at}, m_.vector_bytes()));
+          }
+        }
+        m_.increment(from, early.piece_steps * early.source_stride);
+        m_.increment(to, early.piece_steps * bytes_);
+        multiply_steps(steps_between);
+      });
+    });
   }
 
   [[nodiscard]] Region level_of(int64_t vectors) const { return {1, 0, format_.rows * vectors * m_.vector_bytes()}; }

@@ -2,12 +2,21 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "jit/depth_walk.h"
 #include "jit/lookahead.h"
 
 namespace isograd::jit {
+
+// Packing waits for the caches and hardly computes, and a tile does the opposite. So a strip may pack a share of the
+// next chunk's steps while it multiplies: each tile copies them for its own panel, a piece at a time.
+struct EarlyPacking {
+  int64_t piece_steps = 0;
+  int64_t share_steps = 0;    // Whole pieces.
+  int64_t source_stride = 0;  // Bytes from step to step.
+};
 
 // The rows' factor is broadcast, unless the product is lanewise; vectors run along the other. Distances are in bytes.
 struct StripFormat {
@@ -28,6 +37,7 @@ struct StripFormat {
   int64_t usual_steps = 0;
   int unrolled_steps = 0;
   std::vector<Lookahead> lookaheads;
+  std::optional<EarlyPacking> early_packing;
 };
 
 inline constexpr size_t kMostLookaheads = 6;
@@ -45,6 +55,10 @@ struct StripArguments {
   Pointer free_level;
   int64_t levels_to_join;  // From the top of the stack. The total takes the place of the lowest of them...
   Pointer result;          // ...unless this is not 0.
+  int64_t packing_tiles;   // The first so many pack a share, which needs the usual number of steps.
+  Pointer share_source;
+  Pointer share_packed;
+  int64_t share_steps;
   std::array<Pointer, kMostLookaheads> ahead;  // Where each lookahead starts, or 0.
 };
 

@@ -21,8 +21,12 @@ class TransposeRoutine final : public Routine {
         width_(kCacheLine / size_),
         lanes_(kernel.shape.back()),
         steps_(kernel.shape[kernel.shape.size() - 2]),
+        // Stores that go down many rows of one cache set take six times as long, so such rows go a square at a time.
+        block_steps_(to_.strides[kernel.shape.size() - 2] * size_ % kAliasingBytes == 0 ? width_ : kBlockSide),
+        block_lanes_(kBlockSide * kBlockSide / block_steps_),
         blocks_(kernel.shape) {
     compiler.note(Feature::kTransposition);
+    if (block_steps_ < kBlockSide) compiler.note(Feature::kFlatBlocks);
     const int last = rank_of(blocks_) - 1;
     pack_ = emit_pack(compiler,
                       {.dtype = size_ == 4 ? DType::kF32 : DType::kF64,
@@ -32,12 +36,12 @@ class TransposeRoutine final : public Routine {
                        .panel_bytes = kCacheLine,
                        .step_bytes = to_.strides[last - 1] * size_,
                        .is_padded = false,
-                       .contiguous_steps = kBlockSide},
+                       .contiguous_steps = block_steps_},
                       {.stride = size_});
-    for (const int axis : {last - 1, last}) {
-      blocks_[axis] = ceil_div(blocks_[axis], kBlockSide);
-      from_.strides[axis] *= kBlockSide;
-      to_.strides[axis] *= kBlockSide;
+    for (const auto& [axis, side] : {std::pair(last - 1, block_steps_), std::pair(last, block_lanes_)}) {
+      blocks_[axis] = ceil_div(blocks_[axis], side);
+      from_.strides[axis] *= side;
+      to_.strides[axis] *= side;
     }
     tasks_ = std::min(element_count(blocks_), compiler.tasks_for(static_cast<double>(element_count(kernel.shape)) / 2));
   }
@@ -57,10 +61,10 @@ class TransposeRoutine final : public Routine {
     const auto start = [&](const Access& access) {
       return slots[access.slot] + (access.offset + position_of(block, blocks_, access.strides)) * size_;
     };
-    const int64_t lanes = std::min(kBlockSide, lanes_ - block % blocks_.back() * kBlockSide);
-    const int64_t first_step = block / blocks_.back() % blocks_[blocks_.size() - 2] * kBlockSide;
+    const int64_t lanes = std::min(block_lanes_, lanes_ - block % blocks_.back() * block_lanes_);
+    const int64_t first_step = block / blocks_.back() % blocks_[blocks_.size() - 2] * block_steps_;
     const PackArguments arguments{
-        start(from_), 0, start(to_), std::min(kBlockSide, steps_ - first_step), lanes / width_, lanes % width_};
+        start(from_), 0, start(to_), std::min(block_steps_, steps_ - first_step), lanes / width_, lanes % width_};
     pack_(&arguments);
   }
 
@@ -71,6 +75,8 @@ class TransposeRoutine final : public Routine {
   int64_t width_;
   int64_t lanes_;
   int64_t steps_;
+  int64_t block_steps_;
+  int64_t block_lanes_;
   Dims blocks_;
   Function pack_ = nullptr;
   int64_t tasks_ = 1;

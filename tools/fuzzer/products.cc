@@ -166,6 +166,21 @@ void add_dense_layer(Draft& draft, DType dtype) {
   add_epilogue(draft, matmul(rows, producer(draft, dtype, {k, n})));
 }
 
+// Enough rows to pack the columns, and more of those than stay in cache: several chunks, blocks or batches.
+void add_streamed_layer(Draft& draft, DType dtype) {
+  Random& random = draft.random();
+  const int64_t batch = random.pick({1, 1, 2, 3});
+  const int64_t k = 256 * (batch > 1 ? random.pick({1, 1, 2}) : random.pick({2, 3})) + random.pick({0, 0, 3, 70});
+  const int64_t n = batch > 1 ? random.between(65, 140) : random.between(130, 330);
+  const int64_t m = 25 + random.below(std::clamp<int64_t>(kTermsPerElement * draft.scale() / batch / k / n, 20, 230));
+  const Value rows = random.percent(50) ? producer(draft, dtype, {batch, m, k})
+                                        : permute(producer(draft, dtype, {batch, k, m}), {0, 2, 1});
+  // The columns of one batch may overlap those of the next.
+  const int64_t gap = n * (random.percent(75) ? k : random.pick<int64_t>({1, 256}));
+  const Value stored = producer(draft, dtype, {(batch - 1) * gap + k * n});
+  add_epilogue(draft, matmul(rows, view(stored, {{batch, k, n}, {gap, random.percent(90) ? n : n - 1, 1}})));
+}
+
 // One row that is a few pieces of a large array.
 void add_scattered_row(Draft& draft, DType dtype) {
   Random& random = draft.random();
@@ -173,6 +188,13 @@ void add_scattered_row(Draft& draft, DType dtype) {
   const Value row = slice(draft.input(dtype, {depth[0], kColdElements}), 1, 0, depth[1]);
   add_epilogue(draft, dot(producer(draft, dtype, {random.between(1, 70), depth[0], depth[1]}), row, 2));
 }
+
+struct Layer {
+  void (*add)(Draft& draft, DType dtype);
+  int weight;
+};
+
+constexpr std::array kLayers = {Layer{add_dense_layer, 5}, Layer{add_streamed_layer, 2}, Layer{add_scattered_row, 1}};
 
 // The usual layer of a network: 3 by 3 taps on a padded image, as large as the scale allows.
 void add_image_layer(Draft& draft, DType dtype) {
@@ -196,8 +218,8 @@ void add_image_layer(Draft& draft, DType dtype) {
 
 void add_product(Draft& draft) {
   const DType dtype = product_type(draft.random());
-  if (draft.scale() >= kLayerScale && draft.random().percent(18)) {
-    (draft.random().percent(85) ? add_dense_layer : add_scattered_row)(draft, dtype);
+  if (draft.scale() >= kLayerScale && draft.random().percent(24)) {
+    draft.random().pick_weighted(kLayers).add(draft, dtype);
     return;
   }
   const std::vector<Axis> axes = product_axes(draft.random(), draft.scale());

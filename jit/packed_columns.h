@@ -1,0 +1,39 @@
+// One thread's panels of a product's columns: those that its tiles read, and those that they pack early.
+#pragma once
+
+#include "jit/product_code.h"
+#include "jit/strip.h"
+
+namespace isograd::jit {
+
+// Some steps of a block's columns, where the factor has them.
+struct ColumnChunk {
+  Pointer source = 0;
+  Pointer table = 0;
+  int64_t steps = 0;
+  int64_t whole_panels = 0;
+  int64_t last_columns = 0;
+};
+
+class PackedColumns {
+ public:
+  PackedColumns(const ProductCode& code, Pointer scratch)
+      : code_(code), current_(scratch), spare_(scratch + code.packed_columns_bytes()) {}
+
+  [[nodiscard]] Pointer current() const { return current_; }
+  // Makes this chunk the current one, and packs what the tiles have not.
+  void pack(const ColumnChunk& chunk);
+  // The last of so many strips through `now` are to pack `next`. That may be empty, or go to another thread after all.
+  void plan_early_packing(const ColumnChunk& now, int64_t strips, const ColumnChunk& next);
+  void assign_share(int64_t strips_after, StripArguments& call) const;
+
+ private:
+  void pack_from(const ColumnChunk& chunk, int64_t panel, int64_t step) const;
+
+  const ProductCode& code_;
+  Pointer current_;
+  Pointer spare_;
+  ColumnChunk early_;  // What the spare panels hold, once the strips are through.
+};
+
+}  // namespace isograd::jit
