@@ -15,6 +15,11 @@ namespace {
 constexpr int64_t kSmallMatrix = 4096;
 constexpr int64_t kManyMatrices = 16;
 constexpr int64_t kRowsToPack = 24;
+// Cycles for each element, with cold caches.
+constexpr double kPackingCycles = 0.5;
+constexpr double kTurningCycles = 1.25;
+// How much longer a product takes if the broadcast factor is a transposed matrix.
+constexpr double kTransposedRowsLoss = 0.04;
 
 // The innermost axis that is longer than 1, or -1.
 int64_t inner_axis(const Dims& order, const Dims& shape) {
@@ -91,10 +96,11 @@ double product_cost(const Layout& along, const Layout& across, const Dims& order
   for (const int64_t axis : order) rows *= along.strides[axis] == 0 ? along.shape[axis] : 1;
   const double waste = real(round_up(columns, lanes)) / real(columns) * (columns <= lanes || rows < 4 ? 1.3 : 1.0);
   const bool is_window = is_scattered(along, rank_of(order));
-  const double packing = stride == 1 && (rows < kRowsToPack || !is_window) ? 0 : 0.5;
-  // Past a few hundred rows, packing a plain matrix costs too little to turn a result around for.
-  const int64_t sharing = is_window ? rows : std::min<int64_t>(rows, 256);
-  return std::max(waste / real(2 * lanes), latency_cost(rows, columns, lanes)) + packing / real(sharing) +
+  const double packing = stride == 1 && (rows < kRowsToPack || !is_window) ? 0 : kPackingCycles;
+  const bool has_transposed_rows =
+      !is_window && !is_scattered(across, rank_of(order)) && std::abs(across.strides.back()) > 1;
+  return std::max(waste / real(2 * lanes), latency_cost(rows, columns, lanes)) + packing / real(rows) +
+         (has_transposed_rows ? kTransposedRowsLoss : 0) / real(2 * lanes) +
          (is_slow_across ? 0.75 : 0) / real(std::min<int64_t>(columns, 256));
 }
 
@@ -113,7 +119,7 @@ Dims product_order(const Graph& graph, const Node& node, const Dims& wanted, con
   const Layout& a = factors[0].window;
   const Layout& b = factors[1].window;
   const Dims natural = wanted.empty() ? identity_permutation(node.axis) : wanted;
-  const double transposing = 1.5 * static_cast<double>(node.count()) / static_cast<double>(a.count());
+  const double transposing = kTurningCycles * real(node.count()) / real(a.count());
   Dims best = natural;
   double lowest = std::numeric_limits<double>::infinity();
   for (auto axis = natural.rbegin(); axis != natural.rend(); ++axis) {

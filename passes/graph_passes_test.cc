@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "ir/builder.h"
 #include "ir/text/text.h"
 #include "ir/verify.h"
 #include "passes/pipeline.h"
@@ -157,6 +158,18 @@ TEST(ChooseLayouts, RunsVectorsAlongTheLongSideOfAProduct) {
     %y = dot f32[512, 2] %rows, %columns axis=2
     output %y)"),
               HasSubstr("dot f32[2, 512]"));
+}
+
+// Both factors lie along the depth, so the one that vectors run along must be transposed.
+TEST(ChooseLayouts, PacksTheSmallerFactorIfTheDepthRepaysTurningTheResult) {
+  const auto arranged = [](int64_t depth) {
+    Builder builder;
+    const Value weights = builder.input("weights", DType::kF32, {4000, depth});
+    builder.output("y", matmul(builder.input("x", DType::kF32, {320, depth}), permute(weights, {1, 0})));
+    return print_graph(remove_dead_code(choose_layouts(builder.finish(), {}), {}));
+  };
+  EXPECT_THAT(arranged(4000), HasSubstr("dot f32[4000, 320]"));
+  EXPECT_THAT(arranged(500), HasSubstr("dot f32[320, 4000]"));
 }
 
 TEST(ResizeReductions, WritesAShortSumAsItsTreePlusZero) {

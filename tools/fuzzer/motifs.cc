@@ -102,7 +102,7 @@ void add_transposes(Draft& draft) {
   const int64_t side = edge_size(random, 4 + draft.scale() / 64);
   Dims matrix = {side, large_size(random, draft.scale() / std::max<int64_t>(side, 1))};
   // Rows of these lengths share cache sets.
-  if (matrix[1] > 256 && random.percent(50)) matrix[1] -= matrix[1] % (matrix[1] < 512 ? 256 : 512);
+  if (matrix[1] > 256 && random.percent(75)) matrix[1] -= matrix[1] % (matrix[1] < 512 ? 256 : 512);
   const Dims shape = random.percent(50) ? random.shuffled(matrix) : random_shape(random, 3, draft.scale());
   Value x = draft.keep(draft.input(random_dtype(random, info(Op::kView).types), shape));
   do {
