@@ -134,6 +134,17 @@ isograd_library(
 )
 
 isograd_library(
+    name = "packed_columns",
+    srcs = ["packed_columns.cc"],
+    hdrs = ["packed_columns.h"],
+    deps = [
+        ":pack",
+        ":product_code",
+        ":strip",
+    ],
+)
+
+isograd_library(
     name = "zero_taps",
     srcs = ["zero_taps.cc"],
     hdrs = ["zero_taps.h"],
@@ -185,8 +196,6 @@ isograd_library(
     name = "routines",
     srcs = [
         "map_routine.cc",
-        "packed_columns.cc",
-        "packed_columns.h",
         "product_routine.cc",
         "reduce_routine.cc",
         "scan_routine.cc",
@@ -200,6 +209,7 @@ isograd_library(
         ":compiler",
         ":nest",
         ":pack",
+        ":packed_columns",
         ":product_code",
         ":strip",
         ":thread_pool",
@@ -290,11 +300,14 @@ isograd_test(
     srcs = [
         "jit_test.cc",
         "machine_test.cc",
+        "packed_columns_test.cc",
         "thread_pool_test.cc",
         "zero_taps_test.cc",
     ],
     deps = [
         ":jit",
+        ":pack",
+        ":packed_columns",
         ":thread_pool",
         ":zero_taps",
         "//interpreter",

@@ -22,16 +22,14 @@ void PackedColumns::pack(const ColumnChunk& chunk) {
 
 void PackedColumns::plan_early_packing(const ColumnChunk& now, int64_t strips, const ColumnChunk& next) {
   early_ = {};
-  if (!code_.early_packing || now.steps < kDotChunk) return;
+  if (now.steps < kDotChunk) return;
   const EarlyPacking& packing = *code_.early_packing;
-  // Each share is fetched by the strip before.
   early_ = {.source = next.source,
-            .steps = std::min((strips - 1) * packing.share_steps, next.steps - next.steps % packing.piece_steps),
+            .steps = std::min((strips - 1) * packing.share_steps, next.steps - next.steps % packing.burst_steps),
             .whole_panels = std::min(now.whole_panels, next.whole_panels)};
 }
 
 void PackedColumns::assign_share(int64_t strips_after, StripArguments& call) const {
-  if (!code_.early_packing) return;
   const int64_t step = strips_after * code_.early_packing->share_steps;
   call.packing_tiles = step < early_.steps ? early_.whole_panels : 0;
   call.share_source = code_.columns.source.start(early_.source, step);

@@ -15,16 +15,20 @@ struct ColumnChunk {
   int64_t last_columns = 0;
 };
 
-class PackedColumns {
+// Threads keep theirs side by side, and write to them often.
+class alignas(kCacheLine) PackedColumns {
  public:
   PackedColumns(const ProductCode& code, Pointer scratch)
-      : code_(code), current_(scratch), spare_(scratch + code.packed_columns_bytes()) {}
+      : code_(code), current_(scratch), spare_(scratch + code.spare_columns_at) {}
 
   [[nodiscard]] Pointer current() const { return current_; }
   // Makes this chunk the current one, and packs what the tiles have not.
   void pack(const ColumnChunk& chunk);
-  // The last of so many strips through `now` are to pack `next`. That may be empty, or go to another thread after all.
+
+  // The rest is for products with early packing. So many strips are about to go through `now`, and all but the first
+  // may pack a share of `next`. That may be empty, or go to another thread after all.
   void plan_early_packing(const ColumnChunk& now, int64_t strips, const ColumnChunk& next);
+  // The last strip has the first share.
   void assign_share(int64_t strips_after, StripArguments& call) const;
 
  private:

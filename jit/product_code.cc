@@ -11,10 +11,14 @@ constexpr int64_t kFirstLevelBytes = int64_t{32} << 10;
 constexpr int64_t kLeastTapSteps = 16;
 constexpr int64_t kMostTaps = 49;
 constexpr int64_t kLeastColumnsToSkip = 32;
-constexpr int64_t kPieceBytes = 256;
-// What a tile packs early. With fewer it would start so soon that the panels leave the cache again.
-constexpr int64_t kFewestPieces = 8;
-constexpr int64_t kMostPieces = 16;
+constexpr int64_t kBurstBytes = 256;
+// For each tile that packs early. With fewer, packing would start so soon that its panels leave the cache again.
+constexpr int64_t kFewestBursts = 8;
+constexpr int64_t kMostBursts = 16;
+
+int64_t packed_columns_bytes(const ProductCode& code) {
+  return code.columns.panel_bytes * (code.tiling.most_columns / code.tiling.tile_columns);
+}
 
 // As a tile reads them.
 int64_t row_gap(const ProductCode& code) {
@@ -106,7 +110,8 @@ int64_t skippable_tap_steps(const ProductCode& code, const Kernel& kernel) {
              : 0;
 }
 
-// Only plain copies: transposing between a tile's steps costs as much as it does alone.
+// Only plain copies: transposing between a tile's steps costs nearly as much as it does alone. Intel's tuning has no
+// room for a second block in the cache.
 std::optional<EarlyPacking> choose_early_packing(const ProductCode& code, const Compiler& compiler) {
   const ProductTiling& tiling = code.tiling;
   const bool copies_chunks = tiling.packs_columns && !tiling.keeps_columns && code.columns.source.is_even() &&
@@ -114,13 +119,14 @@ std::optional<EarlyPacking> choose_early_packing(const ProductCode& code, const 
   if (!copies_chunks || tiling.is_lanewise || code.tap_steps != 0 || compiler.is_for_intel()) return std::nullopt;
   const int64_t threads = tiling.is_threaded ? compiler.threads() : 1;
   const int64_t whole_chunks = tiling.batches * tiling.column_blocks * (code.depth / kDotChunk);
-  if (whole_chunks <= threads) return std::nullopt;
-  const int64_t piece_steps = ceil_div(kPieceBytes, code.columns.packed.stride);
+  // A thread's first chunk has none before it.
+  if (whole_chunks <= threads || code.shape.back() < tiling.tile_columns) return std::nullopt;
+  const int64_t burst_steps = ceil_div(kBurstBytes, code.columns.packed.stride);
   // The first strip of a run only fetches.
   const int64_t strips = std::max<int64_t>(tiling.runs.longest - 1, 1);
-  const int64_t pieces = ceil_div(kDotChunk / piece_steps, strips);
-  return EarlyPacking{.piece_steps = piece_steps,
-                      .share_steps = std::clamp(pieces, kFewestPieces, kMostPieces) * piece_steps,
+  const int64_t bursts = ceil_div(kDotChunk / burst_steps, strips);
+  return EarlyPacking{.burst_steps = burst_steps,
+                      .share_steps = std::clamp(bursts, kFewestBursts, kMostBursts) * burst_steps,
                       .source_stride = code.columns.source.stride};
 }
 
@@ -131,7 +137,7 @@ bool fetches_panels(const ProductCode& code, const Compiler& compiler) {
     return compiler.is_for_intel() && !tiling.is_lanewise && code.columns.source.is_even() &&
            code.depth > kFirstLevelBytes / (tiling.most_columns * code.element_bytes);
   }
-  if (code.packed_columns_bytes() <= kFirstLevelBytes) return false;
+  if (packed_columns_bytes(code) <= kFirstLevelBytes) return false;
   // On other cores, steps of several lines each would lose more to the extra instructions than they gain.
   return compiler.is_for_intel() || (!tiling.keeps_columns && code.columns.packed.stride <= kCacheLine);
 }
@@ -203,7 +209,8 @@ ProductCode generate_product(const Kernel& kernel, Compiler& compiler) {
   make_epilogue(code, kernel, compiler);
   make_strips(code, compiler, choose_lookaheads(code, kernel, compiler));
 
-  code.packed_rows_at = code.packed_columns_bytes() * (code.early_packing ? 2 : 1);
+  code.spare_columns_at = packed_columns_bytes(code);
+  code.packed_rows_at = code.spare_columns_at + (code.early_packing ? packed_columns_bytes(code) : 0);
   code.strip_at = code.packed_rows_at + code.rows.panel_bytes * code.strips_in_piece();
   code.levels_at = code.strip_at + code.strip_bytes();
   return code;

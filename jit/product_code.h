@@ -56,7 +56,8 @@ struct ProductCode {
   // If taps of zeros are skipped: the steps of one, and a strip of one row, which finds columns that are not finite.
   int64_t tap_steps = 0;
   Function zero_strip = nullptr;
-  // Scratch holds the packed columns, twice over with early packing, and then these.
+  // Scratch holds the packed columns, then these.
+  int64_t spare_columns_at = 0;  // For early packing.
   int64_t packed_rows_at = 0;
   int64_t strip_at = 0;
   int64_t levels_at = 0;
@@ -65,9 +66,6 @@ struct ProductCode {
   [[nodiscard]] bool is_grouped() const { return tiling.depth_groups > 1; }
   [[nodiscard]] int64_t strips_in_piece() const { return tiling.packs_rows ? kStripsPackedTogether : 1; }
   [[nodiscard]] int64_t tasks_in_group() const { return tiling.runs.tasks / tiling.depth_groups; }
-  [[nodiscard]] int64_t packed_columns_bytes() const {
-    return columns.panel_bytes * (tiling.most_columns / tiling.tile_columns);
-  }
   [[nodiscard]] int64_t strip_bytes() const {
     return round_up(tiling.tile_rows * tiling.most_columns * element_bytes, kCacheLine);
   }

@@ -58,12 +58,10 @@ class Run {
       panels_ = tiling_.packs_columns ? packed.current() : now.source;
       has_finite_panels_.reset();
       next_ = first + together < count ? start_of(start / kDotChunk + 1) : next_run;
-      packed.plan_early_packing(now, end_strip_ - first_strip_, next_.to_pack);
+      if (code_.early_packing) packed.plan_early_packing(now, end_strip_ - first_strip_, next_.to_pack);
       for (int64_t strip = first_strip_; strip < end_strip_; ++strip) {
         at_.go_to(strip);
-        const int64_t strips_after = end_strip_ - 1 - strip;
-        fetch_share(code_.columns, next_.columns, code_.early_packing ? strips_after - 1 : strips_after);
-        packed.assign_share(strips_after, call_);
+        prepare_next_columns(packed, end_strip_ - 1 - strip);
         for (int64_t chunk = first, k = start; chunk < first + together; ++chunk, k += kDotChunk) {
           if (together > 1 || strip == first_strip_) start_chunk(chunk, count, k);
           if (code_.tap_steps != 0) skip_zero_taps(k);
@@ -91,6 +89,12 @@ class Run {
   }
 
  private:
+  void prepare_next_columns(const PackedColumns& packed, int64_t strips_after) {
+    if (code_.early_packing) packed.assign_share(strips_after, call_);
+    // A share that is packed early is fetched by the strip before.
+    fetch_share(code_.columns, next_.columns, code_.early_packing ? strips_after - 1 : strips_after);
+  }
+
   void fetch_share(const Factor& factor, Pointer piece, int64_t share) {
     if (factor.fetching_strips == 0) return;
     const bool exists = piece != 0 && share >= 0 && share < factor.fetching_strips;
@@ -220,7 +224,7 @@ class ProductRoutine final : public Routine {
       const int64_t block = begin / tiling_.runs.block;
       const bool is_packed = tiling_.packs_once && std::exchange(last_block[thread], block) == block;
       Start next;
-      if (end < tiling_.runs.tasks && code_.rows.fetching_strips + code_.columns.fetching_strips > 0) {
+      if (end < tiling_.runs.tasks && looks_ahead_) {
         next = Run(code_, slots, 0, end % group_tasks, 1).start_of(end / group_tasks * tiling_.group_chunks);
         if (tiling_.packs_once && end % tiling_.runs.block != 0) next = {.rows = next.rows};
       }
@@ -249,6 +253,7 @@ class ProductRoutine final : public Routine {
  private:
   const ProductCode code_;
   const ProductTiling& tiling_ = code_.tiling;
+  const bool looks_ahead_ = code_.early_packing || code_.rows.fetching_strips + code_.columns.fetching_strips > 0;
 };
 
 }  // namespace

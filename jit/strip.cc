@@ -69,23 +69,23 @@ class StripEmitter {
     }
   }
 
-  // Spreads the pieces evenly over the tile's own steps.
+  // Spreads the bursts evenly over the tile's own steps.
   template <typename MultiplySteps>
   void pack_share(const EarlyPacking& early, MultiplySteps multiply_steps) {
-    const int64_t pieces = early.share_steps / early.piece_steps;
-    const int64_t steps_between = format_.usual_steps / format_.unrolled_steps / pieces * format_.unrolled_steps;
+    const int64_t bursts = early.share_steps / early.burst_steps;
+    const int64_t steps_between = format_.usual_steps / format_.unrolled_steps / bursts * format_.unrolled_steps;
     m_.when(tile_, Condition::kLess, argument(m_, &StripArguments::packing_tiles), [&] {
       const Word from = m_.add(argument(m_, &StripArguments::share_source), m_.multiply(tile_, bytes_));
       const Word to = m_.add(argument(m_, &StripArguments::share_packed), m_.multiply(tile_, format_.panel_gap));
-      m_.repeat(m_.word(0), argument(m_, &StripArguments::share_steps), early.piece_steps, [&] {
-        for (int64_t step = 0; step < early.piece_steps; ++step) {
+      m_.repeat(m_.word(0), argument(m_, &StripArguments::share_steps), early.burst_steps, [&] {
+        for (int64_t step = 0; step < early.burst_steps; ++step) {
           for (int at = 0; at < bytes_; at += m_.vector_bytes()) {
             m_.store({to, step * bytes_ + at}, m_.vector_bytes(),
                      m_.load({from, step * early.source_stride + at}, m_.vector_bytes()));
           }
         }
-        m_.increment(from, early.piece_steps * early.source_stride);
-        m_.increment(to, early.piece_steps * bytes_);
+        m_.increment(from, early.burst_steps * early.source_stride);
+        m_.increment(to, early.burst_steps * bytes_);
         multiply_steps(steps_between);
       });
     });

@@ -11,10 +11,10 @@
 namespace isograd::jit {
 
 // Packing waits for the caches and hardly computes, and a tile does the opposite. So a strip may pack a share of the
-// next chunk's steps while it multiplies: each tile copies them for its own panel, a piece at a time.
+// next chunk's steps while it multiplies: each tile copies them for its own panel, in short bursts.
 struct EarlyPacking {
-  int64_t piece_steps = 0;
-  int64_t share_steps = 0;    // Whole pieces.
+  int64_t burst_steps = 0;
+  int64_t share_steps = 0;    // Whole bursts.
   int64_t source_stride = 0;  // Bytes from step to step.
 };
 

@@ -21,7 +21,7 @@ class TransposeRoutine final : public Routine {
         width_(kCacheLine / size_),
         lanes_(kernel.shape.back()),
         steps_(kernel.shape[kernel.shape.size() - 2]),
-        // Stores that go down many rows of one cache set take six times as long, so such rows go a square at a time.
+        // Stores that go down many rows of one cache set take six times as long, so a block has few such rows.
         block_steps_(to_.strides[kernel.shape.size() - 2] * size_ % kAliasingBytes == 0 ? width_ : kBlockSide),
         block_lanes_(kBlockSide * kBlockSide / block_steps_),
         blocks_(kernel.shape) {

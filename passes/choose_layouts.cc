@@ -17,7 +17,8 @@ constexpr int64_t kManyMatrices = 16;
 constexpr int64_t kRowsToPack = 24;
 // Cycles for each element, with cold caches.
 constexpr double kPackingCycles = 0.5;
-constexpr double kTurningCycles = 1.25;
+constexpr double kTurningCycles = 1.25;     // Of a result.
+constexpr double kRearrangingCycles = 1.5;  // Of an image, whose sides may be too short for whole vectors.
 // How much longer a product takes if the broadcast factor is a transposed matrix.
 constexpr double kTransposedRowsLoss = 0.04;
 
@@ -68,7 +69,7 @@ double lanewise_cost(const Graph& graph, const Node& node, int axis, int64_t lan
     if (window.strides[axis] == 1) continue;
     const std::optional<Transposition> moved = make_contiguous(window, axis, graph[base].count());
     if (!moved) return std::numeric_limits<double>::infinity();
-    cost += 1.5 * real(moved->copied.count()) / real(window.count());
+    cost += kRearrangingCycles * real(moved->copied.count()) / real(window.count());
   }
   return cost;
 }
@@ -97,8 +98,9 @@ double product_cost(const Layout& along, const Layout& across, const Dims& order
   const double waste = real(round_up(columns, lanes)) / real(columns) * (columns <= lanes || rows < 4 ? 1.3 : 1.0);
   const bool is_window = is_scattered(along, rank_of(order));
   const double packing = stride == 1 && (rows < kRowsToPack || !is_window) ? 0 : kPackingCycles;
+  const Layout across_depth = along_depth(across, rank_of(order));
   const bool has_transposed_rows =
-      !is_window && !is_scattered(across, rank_of(order)) && std::abs(across.strides.back()) > 1;
+      !is_window && across_depth.rank() == 1 && std::abs(across_depth.strides[0]) >= kFarStride;
   return std::max(waste / real(2 * lanes), latency_cost(rows, columns, lanes)) + packing / real(rows) +
          (has_transposed_rows ? kTransposedRowsLoss : 0) / real(2 * lanes) +
          (is_slow_across ? 0.75 : 0) / real(std::min<int64_t>(columns, 256));
@@ -139,7 +141,7 @@ Dims product_order(const Graph& graph, const Node& node, const Dims& wanted, con
     const double cost =
         (is_along_a && is_along_b ? lanewise_cost(graph, node, static_cast<int>(*axis), lanes)
                                   : product_cost(planes ? planes->window : along, across, order, lanes, is_slow)) +
-        (planes ? 1.5 * real(stored) / real(along.count()) : 0) + (is_natural ? 0 : transposing);
+        (planes ? kRearrangingCycles * real(stored) / real(along.count()) : 0) + (is_natural ? 0 : transposing);
     if (cost < lowest) std::tie(lowest, best) = std::pair(cost, order);
   }
   return best;

@@ -172,6 +172,17 @@ TEST(ChooseLayouts, PacksTheSmallerFactorIfTheDepthRepaysTurningTheResult) {
   EXPECT_THAT(arranged(500), HasSubstr("dot f32[320, 4000]"));
 }
 
+TEST(ChooseLayouts, TurnsADeepProductOfTwoTransposedFactors) {
+  const auto arranged = [](int64_t depth) {
+    Builder builder;
+    const Value a = permute(builder.input("a", DType::kF32, {depth, 2000}), {1, 0});
+    builder.output("y", matmul(a, permute(builder.input("b", DType::kF32, {3008, depth}), {1, 0})));
+    return print_graph(remove_dead_code(choose_layouts(builder.finish(), {}), {}));
+  };
+  EXPECT_THAT(arranged(2000), HasSubstr("dot f32[3008, 2000]"));
+  EXPECT_THAT(arranged(300), HasSubstr("dot f32[2000, 3008]"));
+}
+
 TEST(ResizeReductions, WritesAShortSumAsItsTreePlusZero) {
   EXPECT_EQ(after(resize_reductions, "%x = input f32[3, 2]\n%y = reduce f32[2] %x combiner=add\noutput %y"), text_of(R"(
     %x = input f32[3, 2]

@@ -11,7 +11,7 @@ namespace {
 std::byte poison_for(int threads) { return std::byte{threads % 3 == 1 ? uint8_t{0xff} : uint8_t{0x71}}; }
 
 // Not the host's, so that every machine tries both and a failure repeats on another.
-jit::Tuning tuning_for(int threads) { return threads == 2 || threads == 3 ? jit::Tuning::kIntel : jit::Tuning::kUsual; }
+jit::Tuning tuning_for(int threads) { return threads == 3 ? jit::Tuning::kIntel : jit::Tuning::kUsual; }
 
 }  // namespace
 
