@@ -53,12 +53,8 @@ class Run {
     for (int64_t first = 0; first < count; first += together) {
       const int64_t start = (group * tiling_.group_chunks + first) * kDotChunk;
       panel_steps_ = {start, std::min(start + together * kDotChunk, code_.depth)};
-      const ColumnChunk now = columns_at(columns, panel_steps_);
-      if (tiling_.packs_columns && !is_packed) packed.pack(now);
-      panels_ = tiling_.packs_columns ? packed.current() : now.source;
-      has_finite_panels_.reset();
       next_ = first + together < count ? start_of(start / kDotChunk + 1) : next_run;
-      if (code_.early_packing) packed.plan_early_packing(now, end_strip_ - first_strip_, next_.to_pack);
+      take_columns(columns_at(columns, panel_steps_), packed, is_packed);
       for (int64_t strip = first_strip_; strip < end_strip_; ++strip) {
         at_.go_to(strip);
         prepare_next_columns(packed, end_strip_ - 1 - strip);
@@ -89,6 +85,13 @@ class Run {
   }
 
  private:
+  void take_columns(const ColumnChunk& chunk, PackedColumns& packed, bool is_packed) {
+    if (tiling_.packs_columns && !is_packed) packed.pack(chunk);
+    if (code_.early_packing) packed.plan_early_packing(chunk, end_strip_ - first_strip_, next_.to_pack);
+    panels_ = tiling_.packs_columns ? packed.current() : chunk.source;
+    has_finite_panels_.reset();
+  }
+
   void prepare_next_columns(const PackedColumns& packed, int64_t strips_after) {
     if (code_.early_packing) packed.assign_share(strips_after, call_);
     // A share that is packed early is fetched by the strip before.
