@@ -29,9 +29,11 @@ cc_toolchain_config(
     name = "config",
     abi_libc_version = "local",
     abi_version = "local",
+    # A few system headers are in the user's cache, which no list of built-in folders can name. "/" would also cover
+    # the project's, and Bazel would miss their changes. So the compiler does not report system headers at all.
+    compile_flags = ["-MMD"],
     compiler = "gcc",
     cpu = "aarch64",
-    cxx_builtin_include_directories = ["/"],  # A few headers are in the user's cache.
     host_system_name = "local",
     link_libs = [
         "-Wl,--as-needed",
