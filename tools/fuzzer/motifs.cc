@@ -99,10 +99,14 @@ void add_reduction(Draft& draft) {
 
 void add_transposes(Draft& draft) {
   Random& random = draft.random();
+  if (draft.scale() >= 4000 && random.percent(30)) {
+    // A plain copy into rows that share cache sets.
+    const Dims stored = {512 * random.between(1, 3), random.between(4, 40)};
+    draft.keep(permute(draft.input(working_type(random), stored), {1, 0}));
+    return;
+  }
   const int64_t side = edge_size(random, 4 + draft.scale() / 64);
-  Dims matrix = {side, large_size(random, draft.scale() / std::max<int64_t>(side, 1))};
-  // Rows of these lengths share cache sets.
-  if (matrix[1] > 256 && random.percent(75)) matrix[1] -= matrix[1] % (matrix[1] < 512 ? 256 : 512);
+  const Dims matrix = {side, large_size(random, draft.scale() / std::max<int64_t>(side, 1))};
   const Dims shape = random.percent(50) ? random.shuffled(matrix) : random_shape(random, 3, draft.scale());
   Value x = draft.keep(draft.input(random_dtype(random, info(Op::kView).types), shape));
   do {
