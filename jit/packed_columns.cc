@@ -8,6 +8,7 @@
 namespace isograd::jit {
 
 void PackedColumns::pack(const ColumnChunk& chunk) {
+  if (std::exchange(held_, chunk) == chunk) return;
   const ColumnChunk ready = std::exchange(early_, {});
   const bool is_part =
       ready.source == chunk.source && ready.steps <= chunk.steps && ready.whole_panels <= chunk.whole_panels;

@@ -13,6 +13,8 @@ struct ColumnChunk {
   int64_t steps = 0;
   int64_t whole_panels = 0;
   int64_t last_columns = 0;
+
+  bool operator==(const ColumnChunk&) const = default;
 };
 
 // Threads keep theirs side by side, and write to them often.
@@ -22,7 +24,7 @@ class alignas(kCacheLine) PackedColumns {
       : code_(code), current_(scratch), spare_(scratch + code.spare_columns_at) {}
 
   [[nodiscard]] Pointer current() const { return current_; }
-  // Makes this chunk the current one, and packs what the tiles have not.
+  // Makes this chunk the current one, and packs what is not packed yet.
   void pack(const ColumnChunk& chunk);
 
   // The rest is for products with early packing. So many strips are about to go through `now`, and all but the first
@@ -37,6 +39,7 @@ class alignas(kCacheLine) PackedColumns {
   const ProductCode& code_;
   Pointer current_;
   Pointer spare_;
+  ColumnChunk held_;   // What the current panels hold.
   ColumnChunk early_;  // What the spare panels hold, once the strips are through.
 };
 

@@ -94,5 +94,17 @@ TEST(PackedColumns, PacksAllOfAChunkThatWasNotExpected) {
   EXPECT_EQ(left_to_pack(20, {}, expected), 3 * kDotChunk);
 }
 
+TEST(PackedColumns, KeepsTheCurrentChunkIfItIsTakenAgain) {
+  const ColumnChunk other{.source = kSource, .steps = kDotChunk, .whole_panels = 3};
+  EXPECT_EQ(left_to_pack(20, {}, kFirst), 0);
+  EXPECT_EQ(left_to_pack(20, other, kFirst), 0);
+  for (const ColumnChunk& overlapping :
+       {ColumnChunk{.source = kFirst.source, .table = 8, .steps = kDotChunk, .whole_panels = 3},
+        ColumnChunk{.source = kFirst.source, .steps = 9, .whole_panels = 3},
+        ColumnChunk{.source = kFirst.source, .steps = kDotChunk, .whole_panels = 3, .last_columns = 5}}) {
+    EXPECT_EQ(left_to_pack(20, {}, overlapping), overlapping.steps * panels_of(overlapping));
+  }
+}
+
 }  // namespace
 }  // namespace isograd::jit

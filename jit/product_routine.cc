@@ -19,10 +19,10 @@ namespace {
 // Few enough that their stack of totals stays in cache.
 constexpr int64_t kStripsJoinedTogether = 8;
 
-// Where a chunk starts in both factors.
+// The chunk that comes next. Where a table gives the depth, fetching starts at another address than packing.
 struct Start {
-  Pointer rows = 0;
-  Pointer columns = 0;
+  Pointer rows_to_fetch = 0;
+  Pointer columns_to_fetch = 0;
   ColumnChunk to_pack;
 };
 
@@ -46,7 +46,7 @@ class Run {
     return {code_.rows.front(at_.rows(), k), code_.columns.front(columns, k), columns_at(columns, chunk_at(k))};
   }
 
-  void multiply(int64_t group, PackedColumns& packed, bool is_packed, Pointer total, Start next_run) {
+  void multiply(int64_t group, PackedColumns& packed, Pointer total, Start next_run) {
     const Pointer columns = at_.columns();
     const int64_t count = std::min(tiling_.group_chunks, code_.chunks - group * tiling_.group_chunks);
     const int64_t together = tiling_.keeps_columns ? count : 1;
@@ -54,7 +54,7 @@ class Run {
       const int64_t start = (group * tiling_.group_chunks + first) * kDotChunk;
       panel_steps_ = {start, std::min(start + together * kDotChunk, code_.depth)};
       next_ = first + together < count ? start_of(start / kDotChunk + 1) : next_run;
-      take_columns(columns_at(columns, panel_steps_), packed, is_packed);
+      take_columns(columns_at(columns, panel_steps_), packed);
       for (int64_t strip = first_strip_; strip < end_strip_; ++strip) {
         at_.go_to(strip);
         prepare_next_columns(packed, end_strip_ - 1 - strip);
@@ -85,8 +85,8 @@ class Run {
   }
 
  private:
-  void take_columns(const ColumnChunk& chunk, PackedColumns& packed, bool is_packed) {
-    if (tiling_.packs_columns && !is_packed) packed.pack(chunk);
+  void take_columns(const ColumnChunk& chunk, PackedColumns& packed) {
+    if (tiling_.packs_columns) packed.pack(chunk);
     if (code_.early_packing) packed.plan_early_packing(chunk, end_strip_ - first_strip_, next_.to_pack);
     panels_ = tiling_.packs_columns ? packed.current() : chunk.source;
     has_finite_panels_.reset();
@@ -95,7 +95,7 @@ class Run {
   void prepare_next_columns(const PackedColumns& packed, int64_t strips_after) {
     if (code_.early_packing) packed.assign_share(strips_after, call_);
     // A share that is packed early is fetched by the strip before.
-    fetch_share(code_.columns, next_.columns, code_.early_packing ? strips_after - 1 : strips_after);
+    fetch_share(code_.columns, next_.columns_to_fetch, code_.early_packing ? strips_after - 1 : strips_after);
   }
 
   void fetch_share(const Factor& factor, Pointer piece, int64_t share) {
@@ -145,7 +145,7 @@ class Run {
 
   [[nodiscard]] Pointer next_piece_of_rows(int64_t k) const {
     const int64_t strips = code_.strips_in_piece() - place();
-    if (at_.strip() + strips >= end_strip_) return next_.rows;
+    if (at_.strip() + strips >= end_strip_) return next_.rows_to_fetch;
     if (!tiling_.packs_rows) return code_.rows.front(at_.next_rows(), k);
     const int64_t row_gap = code_.rows.access.strides[tiling_.tile_axis] * code_.element_bytes;
     return code_.rows.front(at_.rows() + strips * tiling_.tile_rows * row_gap, k);
@@ -220,20 +220,16 @@ class ProductRoutine final : public Routine {
   void run(const Pointer* slots, const Workspace& workspace) const override {
     const int threads = tiling_.is_threaded ? workspace.threads : 1;
     const int64_t group_tasks = code_.tasks_in_group();
-    absl::InlinedVector<int64_t, 16> last_block(threads, -1);
     absl::InlinedVector<PackedColumns, 16> packed;
     for (int thread = 0; thread < threads; ++thread) packed.emplace_back(code_, workspace.scratch(thread));
     parallel_runs(threads, tiling_.runs, [&](int64_t begin, int64_t end, int thread) {
-      const int64_t block = begin / tiling_.runs.block;
-      const bool is_packed = tiling_.packs_once && std::exchange(last_block[thread], block) == block;
       Start next;
       if (end < tiling_.runs.tasks && looks_ahead_) {
         next = Run(code_, slots, 0, end % group_tasks, 1).start_of(end / group_tasks * tiling_.group_chunks);
-        if (tiling_.packs_once && end % tiling_.runs.block != 0) next = {.rows = next.rows};
+        if (tiling_.packs_once && end % tiling_.runs.block != 0) next = {.rows_to_fetch = next.rows_to_fetch};
       }
       Run(code_, slots, workspace.scratch(thread), begin % group_tasks, end - begin)
-          .multiply(begin / group_tasks, packed[thread], is_packed, workspace.shared + begin * code_.strip_bytes(),
-                    next);
+          .multiply(begin / group_tasks, packed[thread], workspace.shared + begin * code_.strip_bytes(), next);
     });
     if (!code_.is_grouped()) return;
     const Runs joins{group_tasks, tiling_.runs.block, std::min(tiling_.runs.longest, kStripsJoinedTogether)};
