@@ -132,7 +132,8 @@ class Routine {
 };
 
 inline constexpr int64_t kCacheLine = 64;
-// Rows that are a multiple of this apart crowd into one or two sets of the first-level cache.
-inline constexpr int64_t kAliasingBytes = 2048;
+
+// Whether rows that are so far apart crowd into one or two sets of the first-level cache.
+constexpr bool share_cache_sets(int64_t gap_bytes) { return gap_bytes % 2048 == 0; }
 
 }  // namespace isograd::jit

@@ -49,7 +49,7 @@ int64_t cache_part_bytes(int parts) {
 }
 
 bool rows_alias(const Kernel& kernel, int axis) {
-  return kernel.factors[0].strides[axis] * byte_size(kernel.factors[0].dtype) % kAliasingBytes == 0;
+  return share_cache_sets(kernel.factors[0].strides[axis] * byte_size(kernel.factors[0].dtype));
 }
 
 bool can_copy_rows(const Kernel& kernel) {

@@ -22,7 +22,7 @@ class TransposeRoutine final : public Routine {
         lanes_(kernel.shape.back()),
         steps_(kernel.shape[kernel.shape.size() - 2]),
         // Stores that go down many rows of one cache set take six times as long, so a block has few such rows.
-        block_steps_(to_.strides[kernel.shape.size() - 2] * size_ % kAliasingBytes == 0 ? width_ : kBlockSide),
+        block_steps_(share_cache_sets(to_.strides[kernel.shape.size() - 2] * size_) ? width_ : kBlockSide),
         block_lanes_(kBlockSide * kBlockSide / block_steps_),
         blocks_(kernel.shape) {
     compiler.note(Feature::kTransposition);
