@@ -42,7 +42,7 @@ Selection select_backends(const std::vector<std::string>& names) {
     if (!isas.empty()) trial.small_share = trial.large_share = 50;
   }
   for (const jit::Isa isa : isas) {
-    for (Trial& trial : backend_trials(jit_backend(isa))) selection.trials.push_back(std::move(trial));
+    std::ranges::move(jit_trials(isa), std::back_inserter(selection.trials));
     selection.features = jit::all_features();
   }
   for (const std::string& name : std::set(names.begin(), names.end())) {

@@ -11,6 +11,9 @@
 
 namespace isograd::fuzz {
 
+// The smallest scale that has room for a layer of a network.
+inline constexpr int64_t kLayerScale = 4000;
+
 class Draft {
  public:
   // Values have up to about `scale` elements.

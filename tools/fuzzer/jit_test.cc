@@ -16,7 +16,7 @@ namespace {
 std::vector<Trial> all_trials() {
   std::vector<Trial> trials = reference_trials();
   for (const jit::Isa isa : jit::available_isas()) {
-    std::ranges::move(backend_trials(jit_backend(isa)), std::back_inserter(trials));
+    std::ranges::move(jit_trials(isa), std::back_inserter(trials));
   }
   return trials;
 }

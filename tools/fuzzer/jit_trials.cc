@@ -10,8 +10,12 @@ namespace {
 // All ones is a NaN in every floating type; the other is a large number, which survives a maximum as well.
 std::byte poison_for(int threads) { return std::byte{threads % 3 == 1 ? uint8_t{0xff} : uint8_t{0x71}}; }
 
-// Not the host's, so that every machine tries both and a failure repeats on another.
-jit::Tuning tuning_for(int threads) { return threads == 3 ? jit::Tuning::kIntel : jit::Tuning::kUsual; }
+Backend jit_backend(std::string name, jit::Isa isa, jit::Tuning tuning) {
+  return {std::move(name), [=](const Graph& graph, int threads, std::vector<std::string>* features) {
+            return jit::compile(
+                graph, {.isa = isa, .threads = threads, .poison = poison_for(threads), .tuning = tuning}, features);
+          }};
+}
 
 }  // namespace
 
@@ -24,12 +28,16 @@ Trial passes_trial(jit::Isa isa) {
   return rewrite_trial(cat("passes for ", jit::name_of(isa)), std::move(rewrites));
 }
 
-Backend jit_backend(jit::Isa isa) {
-  return {std::string(jit::name_of(isa)), [isa](const Graph& graph, int threads, std::vector<std::string>* features) {
-            return jit::compile(
-                graph, {.isa = isa, .threads = threads, .poison = poison_for(threads), .tuning = tuning_for(threads)},
-                features);
-          }};
+std::vector<Trial> jit_trials(jit::Isa isa) {
+  const std::string name(jit::name_of(isa));
+  std::vector<Trial> trials = backend_trials(jit_backend(name, isa, jit::Tuning::kUsual));
+  for (Trial& trial : backend_trials(jit_backend(name + " tuned for Intel", isa, jit::Tuning::kIntel))) {
+    // The tunings differ mostly in large kernels.
+    trial.small_share /= 5;
+    trial.large_share /= 2;
+    trials.push_back(std::move(trial));
+  }
+  return trials;
 }
 
 }  // namespace isograd::fuzz

@@ -99,7 +99,7 @@ void add_reduction(Draft& draft) {
 
 void add_transposes(Draft& draft) {
   Random& random = draft.random();
-  if (draft.scale() >= 4000 && random.percent(30)) {
+  if (draft.scale() >= kLayerScale && random.percent(30)) {
     // A plain copy into rows that share cache sets.
     const Dims stored = {512 * random.between(1, 3), random.between(4, 40)};
     draft.keep(permute(draft.input(working_type(random), stored), {1, 0}));

@@ -12,8 +12,6 @@ namespace {
 // How many multiply-adds a product may have for each element of the draft's scale.
 constexpr int64_t kTermsPerElement = 48;
 
-// The smallest scale that has room for a layer of a network.
-constexpr int64_t kLayerScale = 4000;
 // An image of so many is fetched ahead.
 constexpr int64_t kColdElements = 34000;
 
