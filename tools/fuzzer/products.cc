@@ -205,7 +205,7 @@ void add_image_layer(Draft& draft, DType dtype) {
   const Slide h{3, 1, 1, 1, side + random.below(3)};
   const Slide w{3, 1, 1, 1, side + random.below(3)};
   const Value windows = sliding_windows(draft, dtype, {1, 1, ci}, h, w);
-  if (least > 0 && random.percent(40)) {
+  if (least > 0 && random.percent(55)) {
     add_weight_gradient(draft, windows, co);
   } else {
     add_epilogue(draft, dot(windows, producer(draft, dtype, {1, co, 1, 1, 3, 3, ci}), 3));
