@@ -88,9 +88,11 @@ isograd_test(
     name = "math_test",
     srcs = [
         "composite_test.cc",
+        "digests_test.cc",
         "functions_test.cc",
         "scalar_test.cc",
     ],
+    data = ["digests.txt"],
     deps = [
         ":accuracy",
         ":evaluate",
@@ -100,5 +102,6 @@ isograd_test(
         "//interpreter",
         "//ir:error",
         "//ir:verify",
+        "//ir/tensor:digest",
     ],
 )

@@ -129,6 +129,15 @@ TEST_P(Sample, RunsOnSeededInputsIfItHasAnnotations) {
 
 INSTANTIATE_TEST_SUITE_P(All, Sample, testing::ValuesIn(sample_names()), [](const auto& test) { return test.param; });
 
+TEST(PrimitiveGraph, HasEveryOpAndTheCommittedBits) {
+  const Case source = load_case({"testdata/forms/every_op.ir"});
+  const Graph graph = lower_case(source).lowered.graph;
+  std::set<Op> ops;
+  for (const Node& node : graph.nodes) ops.insert(node.op);
+  for (const OpInfo& facts : all_ops()) EXPECT_TRUE(ops.contains(facts.op)) << facts.name;
+  EXPECT_EQ(digests_of(interpret(source)), committed_digests("every_op"));
+}
+
 TEST(Logs, GiveTheirSamplesBits) {
   for (const auto& [log, choice, sample] : {std::tuple{"aot_graphs.log", "backward", "ind_llama_block"},
                                             {"compiled_autograd.log", "", "ca_sin_cos_graph_break"},

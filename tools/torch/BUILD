@@ -24,6 +24,7 @@ isograd_test(
     data = [
         "cases.fx",
         "cases.safetensors",
+        "digests.txt",
     ],
     deps = [
         "//ir:error",
@@ -32,6 +33,7 @@ isograd_test(
         "//ir/fx:parse",
         "//ir/fx:print",
         "//ir/math:scalar",
+        "//ir/tensor:digest",
         "//ir/tensor:files",
         "//runtime:bind",
         "//tools/command:compare",

@@ -1,4 +1,4 @@
-// Holds every operator to PyTorch's values, on the cases that make_cases.py writes.
+// Holds every operator to PyTorch's values and to its committed bits, on the cases that make_cases.py writes.
 #include "ir/aten/operators.h"
 
 #include <gmock/gmock.h>
@@ -6,13 +6,16 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <fstream>
 #include <random>
+#include <regex>
 #include <set>
 
 #include "ir/error.h"
 #include "ir/fx/parse.h"
 #include "ir/fx/print.h"
 #include "ir/math/scalar.h"
+#include "ir/tensor/digest.h"
 #include "ir/tensor/files.h"
 #include "ir/verify.h"
 #include "runtime/bind.h"
@@ -46,9 +49,7 @@ OperatorCase read_case(std::string text, size_t number, const TensorFile& file) 
   return result;
 }
 
-std::vector<OperatorCase> read_cases() {
-  const char* other = std::getenv("ISOGRAD_OPERATOR_CASES");
-  const std::filesystem::path folder = other != nullptr ? other : "tools/torch";
+std::vector<OperatorCase> read_cases(const std::filesystem::path& folder) {
   const std::string text = read_file(folder / "cases.fx", kMaxGraphFileBytes);
   const TensorFile file = read_safetensors(folder / "cases.safetensors");
   std::vector<OperatorCase> cases;
@@ -61,7 +62,8 @@ std::vector<OperatorCase> read_cases() {
 }
 
 const std::vector<OperatorCase>& all_cases() {
-  static const std::vector<OperatorCase> cases = read_cases();
+  const char* other = std::getenv("ISOGRAD_OPERATOR_CASES");
+  static const std::vector<OperatorCase> cases = read_cases(other != nullptr ? other : "tools/torch");
   return cases;
 }
 
@@ -135,6 +137,39 @@ TEST(Operators, HaveTheInterpretersBitsOnEveryBackEnd) {
       EXPECT_NO_THROW(EXPECT_EQ(first_difference(reference, run(test, choice)), std::nullopt) << to_string(choice));
     }
   }
+}
+
+std::string short_digest(const std::string& text) {
+  const std::vector<Bits> bytes(text.begin(), text.end());
+  return digest(Tensor::from_bits(DType::kU8, {std::ssize(bytes)}, bytes)).substr(0, 12);
+}
+
+// The last operator, and a digest of the calls and their inputs. It outlasts a renumbering of the cases and tensors.
+std::string identity_of(const OperatorCase& test) {
+  std::string call = test.text.substr(test.text.find('\n'));
+  std::string target = "none";
+  for (const CapturedNode& node : test.graph.nodes) {
+    if (node.kind == CapturedNode::Kind::kCall) target = node.target;
+    if (node.kind != CapturedNode::Kind::kInput) continue;
+    const std::string value = digest(test.inputs.tensors.at(node.target));
+    call = std::regex_replace(call, std::regex(cat("\\b", node.target, "\\b")), value).append(value);
+  }
+  return cat(target, ' ', short_digest(call));
+}
+
+TEST(Operators, HaveTheCommittedBits) {
+  std::set<std::string> committed;
+  std::ifstream file("tools/torch/digests.txt");
+  for (std::string line; std::getline(file, line);) committed.insert(line);
+  std::set<std::string> lost = committed;
+  for (const OperatorCase& test : read_cases("tools/torch")) {
+    std::string results;
+    for (const auto& [name, tensor] : run(test, {.name = "interpreter"}).results) results += digest(tensor);
+    const std::string line = cat(identity_of(test), ' ', short_digest(results));
+    EXPECT_TRUE(committed.contains(line)) << test.text << "digests.txt lacks: " << line;
+    lost.erase(line);
+  }
+  EXPECT_THAT(lost, testing::IsEmpty()) << "A case has gone, or its bits have changed. See docs/operators.md.";
 }
 
 // Replaces the argument, or an item of it, by an extreme number, a value of another kind or some earlier node.
