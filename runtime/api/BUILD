@@ -132,6 +132,7 @@ isograd_test(
     name = "api_test",
     srcs = [
         "api_test.cc",
+        "c_abi_test.cc",
         "c_api_test.cc",
     ],
     data = ["//testdata:samples"],

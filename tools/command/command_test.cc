@@ -105,7 +105,8 @@ TEST_F(Command, ChecksBenchesAndExplains) {
               testing::ContainsRegex(
                   "roofline +tasks  kind +nodes\n +[0-9]+ +[0-9.]+ +[0-9]+% +[0-9.]+ +[0-9.]+ +[0-9]+% +1  map \\["));
   EXPECT_THAT(isograd("bench g.fx --json --seconds 0").out,
-              ContainsRegex(R"(^\{"compile_ms": [0-9.]+, "run_ms": [0-9.]+,.*\})"));
+              ContainsRegex(R"(^\{"compile_ms": [0-9.]+, "run_ms": [0-9.]+, "fastest_ms": [0-9.]+, "runs": [0-9]+, )"
+                            R"("backend": "jit", "isa": "[a-z0-9]+", "threads": [0-9]+\})"));
   for (const std::string stage : {"captured", "lowered", "plan", "asm", "cuda"}) {
     EXPECT_THAT(isograd("explain g.fx --stage " + stage).out, HasSubstr("picked")) << stage;
   }
