@@ -25,6 +25,7 @@ enum class Feature : uint8_t {
   kBlocked,
   kTransposition,
   kFlatBlocks,
+  kFetchedPanel,
   kInPlace,
   kRareBranch,
   kRowCache,
@@ -76,7 +77,8 @@ class Compiler {
 
   [[nodiscard]] int vector_bytes() const { return jit::vector_bytes(isa_); }
   [[nodiscard]] int vector_count() const;
-  [[nodiscard]] bool is_for_intel() const { return tuning_ == Tuning::kIntel; }
+  [[nodiscard]] bool is_for_intel() const { return tuning_.is_intel; }
+  [[nodiscard]] int64_t cache_bytes() const { return tuning_.cache_bytes; }
   [[nodiscard]] int threads() const { return threads_; }
   // How many tasks to make of work that takes about this long on one core.
   int64_t tasks_for(double cycles);

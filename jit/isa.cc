@@ -1,5 +1,8 @@
 #include "jit/isa.h"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <cstdlib>
 
 #include "ir/error.h"
@@ -69,6 +72,9 @@ std::optional<Isa> default_isa() {
   return available.empty() ? std::nullopt : std::optional(available.back());
 }
 
-Tuning host_tuning() { return host_is_intel() ? Tuning::kIntel : Tuning::kUsual; }
+Tuning host_tuning() {
+  static const Tuning tuning{host_is_intel(), std::max<int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE), 0)};
+  return tuning;
+}
 
 }  // namespace isograd::jit

@@ -29,8 +29,16 @@ std::vector<Isa> available_isas();
 // What ISOGRAD_ISA names, or else the best available; none on an x86 processor without AVX2.
 std::optional<Isa> default_isa();
 
-// Whose cores the code should be fastest on. Either runs anywhere, with the same bits.
-enum class Tuning : uint8_t { kUsual, kIntel };
+// The cores that the code should be fastest on. It runs anywhere, with the same bits.
+struct Tuning {
+  bool is_intel = false;
+  int64_t cache_bytes = 0;  // One core's second level, or 0 if that is unknown.
+};
+
+// Tests and the fuzzer try these on every machine.
+inline constexpr Tuning kZen5Tuning{.is_intel = false, .cache_bytes = 1 << 20};
+inline constexpr Tuning kSapphireRapidsTuning{.is_intel = true, .cache_bytes = 2 << 20};
+
 Tuning host_tuning();
 
 }  // namespace isograd::jit

@@ -15,8 +15,10 @@
 namespace isograd::jit {
 namespace {
 
+using ::testing::Contains;
 using ::testing::HasSubstr;
 using ::testing::IsSupersetOf;
+using ::testing::Not;
 using ::testing::ThrowsMessage;
 
 constexpr DType kF32 = DType::kF32;
@@ -59,12 +61,12 @@ std::set<std::string> expect_interpreters_bits(const Graph& graph, const Arrays&
   std::vector<std::string> features;
   for (const Isa isa : available_isas()) {
     for (const int threads : {1, 3}) {
-      for (const Tuning tuning : {Tuning::kUsual, Tuning::kIntel}) {
+      for (const Tuning tuning : {kZen5Tuning, kSapphireRapidsTuning}) {
         const Options options{.isa = isa, .threads = threads, .poison = std::byte{0xff}, .tuning = tuning};
         const Arrays actual = run(*compile(graph, options, &features), graph, inputs);
         for (size_t i = 0; i < expected.size(); ++i) {
           EXPECT_TRUE(actual[i] == expected[i])
-              << name_of(isa) << ", " << threads << " threads, tuning " << static_cast<int>(tuning) << ", array " << i;
+              << name_of(isa) << ", " << threads << " threads, for Intel " << tuning.is_intel << ", array " << i;
         }
       }
     }
@@ -147,6 +149,13 @@ class Kernels : public ::testing::Test {
     }
   }
 
+  // The fast paths of one tuning alone.
+  std::vector<std::string> features_with(Tuning tuning) {
+    std::vector<std::string> features;
+    compile(builder_.graph(), {.isa = available_isas().back(), .tuning = tuning}, &features);
+    return features;
+  }
+
   Builder builder_;
 };
 
@@ -165,7 +174,7 @@ TEST_F(Kernels, CopiesThatTransposeGoBySquares) {
     output(permute(input({3, 141, 263}, type), {0, 2, 1}));
     output(pad(permute(input({2, 19, 5, 7}, type), {0, 2, 3, 1}), {0, 1, 1, 0}, {0, 1, 1, 0}, 0));
   }
-  expect_agreement({"transposition"});
+  expect_agreement({"transposition", "fetched next panel"});
 }
 
 TEST_F(Kernels, TransposedRowsThatShareCacheSetsGoInFlatBlocks) {
@@ -254,7 +263,7 @@ TEST_F(Kernels, LargeKernelsSplitIntoManyTasks) {
   }
   for (const int threads : {2, 64}) {
     std::vector<KernelTime> kernels;
-    for (const Tuning tuning : {Tuning::kUsual, Tuning::kIntel}) {
+    for (const Tuning tuning : {kZen5Tuning, kSapphireRapidsTuning}) {
       assembly(builder_.graph(), {.threads = threads, .times = &kernels, .tuning = tuning});
     }
     ASSERT_EQ(kernels.size(), 2 * 7);
@@ -414,6 +423,21 @@ TEST_F(Kernels, NarrowColumnsAreKeptForTheWholeDepth) {
   output(matmul(input({301, 3 * 256 + 9}), input({3 * 256 + 9, 40})));
   output(tanh(matmul(input({200, 600}), transposed(600, 33))));
   expect_agreement({"kept columns"});
+}
+
+TEST_F(Kernels, ABlockNarrowsToKeepItsWholeDepth) {
+  if (available_isas().empty()) GTEST_SKIP() << "the processor has no instruction set of the JIT";
+  output(matmul(input({20, 300}), input({300, 512})));
+  EXPECT_THAT(features_with(kSapphireRapidsTuning), Contains("kept columns"));
+  expect_agreement({});
+}
+
+TEST_F(Kernels, IntelsTilesPackEarlyWhereTheCacheHoldsTwoBlocks) {
+  if (available_isas().empty()) GTEST_SKIP() << "the processor has no instruction set of the JIT";
+  output(matmul(input({75, 3 * 256}), input({3 * 256, 500})));
+  EXPECT_THAT(features_with(kSapphireRapidsTuning), Contains("early packing"));
+  EXPECT_THAT(features_with({.is_intel = true, .cache_bytes = 1 << 20}), Not(Contains("early packing")));
+  expect_agreement({});
 }
 
 TEST_F(Kernels, TilesPackAllOrPartOfTheNextChunk) {

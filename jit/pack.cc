@@ -97,11 +97,23 @@ class PackEmitter {
     }
   }
 
+  void fetch_ahead(Address from, Address to, int first_lane, int end_lane, int squares) {
+    const auto fetch_lanes = [&](int64_t distance) {
+      for (int lane = first_lane; squares > 1 && lane < end_lane; ++lane) m_.prefetch(from + (lane * gap_ + distance));
+    };
+    if (format_.fetches_next_panel) {
+      for (int step = 0; first_lane == 0 && step < squares * side_; ++step) {
+        m_.prefetch(to + (step * step_bytes_ + format_.panel_bytes));
+      }
+      fetch_lanes(format_.width * gap_);
+    } else if (format_.is_cold && depth_.is_even() && std::abs(gap_) >= kLongLaneBytes) {
+      fetch_lanes(kPrefetchLaneBytes);
+    }
+  }
+
   // Takes up to a vector of lanes. Each block of it holds a square of lanes by steps, which interleaving transposes.
   void transpose_steps(Address from, Address to, int first_lane, int end_lane, int squares) {
-    if (squares > 1 && format_.is_cold && depth_.is_even() && std::abs(gap_) >= kLongLaneBytes) {
-      for (int lane = first_lane; lane < end_lane; ++lane) m_.prefetch(from + (lane * gap_ + kPrefetchLaneBytes));
-    }
+    fetch_ahead(from, to, first_lane, end_lane, squares);
     std::vector<std::vector<Vector>> rows(squares);
     for (int row = first_lane; row < first_lane + side_; ++row) {
       for (int square = 0; square < squares; ++square) {

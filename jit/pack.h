@@ -16,6 +16,8 @@ struct PanelFormat {
   // This many steps in a row, from any multiple of it, are neighbours in the source.
   int64_t contiguous_steps = 1;
   bool is_cold = true;  // Whether the source's later steps are worth fetching early.
+  // Whether transposing instead fetches the lines that the next panel reads and writes.
+  bool fetches_next_panel = false;
 };
 
 struct PackArguments {

@@ -110,13 +110,15 @@ int64_t skippable_tap_steps(const ProductCode& code, const Kernel& kernel) {
              : 0;
 }
 
-// Only plain copies: transposing between a tile's steps costs nearly as much as it does alone. Intel's tuning has no
-// room for a second block in the cache.
+// Only plain copies: transposing between a tile's steps costs nearly as much as it does alone.
 std::optional<EarlyPacking> choose_early_packing(const ProductCode& code, const Compiler& compiler) {
   const ProductTiling& tiling = code.tiling;
   const bool copies_chunks = tiling.packs_columns && !tiling.keeps_columns && code.columns.source.is_even() &&
                              code.columns.access.strides[code.last()] == 1;
-  if (!copies_chunks || tiling.is_lanewise || code.tap_steps != 0 || compiler.is_for_intel()) return std::nullopt;
+  if (!copies_chunks || tiling.is_lanewise || code.tap_steps != 0) return std::nullopt;
+  // Intel's tuning has larger blocks, and two of them must leave about half of the cache to the rest.
+  const int64_t block_bytes = tiling.most_columns * kDotChunk * code.element_bytes;
+  if (compiler.is_for_intel() && 4 * block_bytes > compiler.cache_bytes()) return std::nullopt;
   const int64_t threads = tiling.is_threaded ? compiler.threads() : 1;
   const int64_t whole_chunks = tiling.batches * tiling.column_blocks * (code.depth / kDotChunk);
   // A thread's first chunk has none before it.

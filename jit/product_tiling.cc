@@ -1,7 +1,5 @@
 #include "jit/product_tiling.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
@@ -25,6 +23,8 @@ constexpr int64_t kNarrowRows = 8;
 // Intel's cores have few loads from that cache under way at once, and take the tallest such tile wherever they can.
 constexpr int64_t kTallRows = 14;
 constexpr int64_t kWidestBlock = 1024;
+// Of one step. A narrower block would cost more in passes over the rows than keeping its whole depth saves.
+constexpr int64_t kNarrowestKeptBytes = 1024;
 // Bounds a thread's stack of chunk totals, and with it the strips that one packing of the columns serves.
 constexpr int64_t kStackBytes = int64_t{8704} << 10;
 // Elements further apart than this fall into few sets of the first-level cache.
@@ -43,9 +43,8 @@ constexpr int64_t kDepthToGroup = 8;
 constexpr int64_t kGroupBytes = int64_t{1088} << 10;
 
 // What can stay in the second-level cache as one of so many parts.
-int64_t cache_part_bytes(int parts) {
-  static const int64_t bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
-  return std::clamp<int64_t>(bytes / parts, 256 << 10, 512 << 10);
+int64_t cache_part_bytes(const Compiler& compiler, int parts) {
+  return std::clamp<int64_t>(compiler.cache_bytes() / parts, 256 << 10, 512 << 10);
 }
 
 bool rows_alias(const Kernel& kernel, int axis) {
@@ -133,16 +132,34 @@ void choose_depth_groups(const Kernel& kernel, int64_t wanted_tasks, ProductTili
   tiling.depth_groups = ceil_div(chunks, tiling.group_chunks);
 }
 
+// The most columns whose whole depth stays in cache.
+int64_t columns_to_keep(const Kernel& kernel, const Compiler& compiler, const ProductTiling& tiling) {
+  const int64_t depth = element_count(kernel.depth);
+  // With more rows than steps, their totals would take more room than the columns.
+  const int64_t room = cache_part_bytes(compiler, element_count(tiling.strips) * tiling.tile_rows > depth ? 2 : 4);
+  return room / depth / byte_size(kernel.factors[0].dtype);
+}
+
+int64_t widest_block(const Kernel& kernel, const Compiler& compiler, const ProductTiling& tiling) {
+  const int64_t size = byte_size(kernel.factors[0].dtype);
+  const int64_t depth = element_count(kernel.depth);
+  // Beside a chunk of the block stand the next one, the strips that pass and their totals.
+  // Intel's third level is slow enough that fewer passes over the rows matter more.
+  const int64_t room = cache_part_bytes(compiler, compiler.is_for_intel() ? 2 : 4);
+  const int64_t widest = std::min(kWidestBlock, room / size / std::min(depth, kDotChunk));
+  const int64_t kept = columns_to_keep(kernel, compiler, tiling);
+  // Transposed rows are packed chunk by chunk, and then no columns are kept.
+  const bool narrows = depth > kDotChunk && can_copy_rows(kernel) && kept * size >= kNarrowestKeptBytes;
+  return narrows ? std::min(widest, kept) : widest;
+}
+
 void choose_blocks(const Kernel& kernel, Compiler& compiler, ProductTiling& tiling) {
   const int64_t size = byte_size(kernel.factors[0].dtype);
   const int64_t depth = element_count(kernel.depth);
   const int64_t strips = element_count(tiling.strips);
   tiling.column_unit = std::max(widest_map_step(compiler), tiling.tile_columns);
   const int64_t units = ceil_div(kernel.shape.back(), tiling.column_unit);
-  // Beside a chunk of the block stand the next one, the strips that pass and their totals.
-  // Intel's third level is slow enough that fewer passes over the rows matter more.
-  const int64_t room = cache_part_bytes(compiler.is_for_intel() ? 2 : 4);
-  const int64_t widest = std::min(kWidestBlock, room / size / std::min(depth, kDotChunk));
+  const int64_t widest = widest_block(kernel, compiler, tiling);
   tiling.column_blocks = ceil_div(units, std::max<int64_t>(widest / tiling.column_unit, 1));
   const auto block_columns = [&] {
     return std::min(ceil_div(units, tiling.column_blocks) * tiling.column_unit,
@@ -201,12 +218,10 @@ void choose_packing(const Kernel& kernel, ProductTiling& tiling) {
                        rows_alias(kernel, tiling.tile_axis);
 }
 
-void choose_reuse(const Kernel& kernel, ProductTiling& tiling) {
+void choose_reuse(const Kernel& kernel, const Compiler& compiler, ProductTiling& tiling) {
   const int64_t depth = element_count(kernel.depth);
-  // With more rows than steps, their totals would take more room than the columns.
-  const int64_t room = cache_part_bytes(element_count(tiling.strips) * tiling.tile_rows > depth ? 2 : 4);
   tiling.keeps_columns = depth > kDotChunk && tiling.depth_groups == 1 && !tiling.packs_rows && !tiling.is_lanewise &&
-                         depth <= room / tiling.most_columns / byte_size(kernel.factors[0].dtype);
+                         tiling.most_columns <= columns_to_keep(kernel, compiler, tiling);
   if (tiling.keeps_columns) tiling.runs.longest = tiling.runs.block;
   tiling.packs_once = tiling.packs_columns && (tiling.keeps_columns || depth <= kDotChunk);
   if (tiling.packs_columns) {
@@ -251,7 +266,7 @@ ProductTiling choose_tiling(const Kernel& kernel, Compiler& compiler) {
   tiling.strips[tiling.tile_axis - kernel.axis] = ceil_div(kernel.shape[tiling.tile_axis], tiling.tile_rows);
   choose_blocks(kernel, compiler, tiling);
   choose_packing(kernel, tiling);
-  choose_reuse(kernel, tiling);
+  choose_reuse(kernel, compiler, tiling);
   // A low tile waits for its own results, so several each give up a row. Packed tiles must be equal but for the last.
   const int64_t rows = kernel.shape[tiling.tile_axis];
   const int64_t tiles = ceil_div(rows, tiling.tile_rows);

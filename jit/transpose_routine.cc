@@ -11,6 +11,14 @@ namespace {
 constexpr int64_t kBlockSide = 128;
 constexpr int64_t kShortestSide = 4;
 
+// How many of the target's rows a block goes down. `line` is the elements in a cache line.
+int64_t rows_of_block(int64_t row_gap_bytes, int64_t line, const Compiler& compiler) {
+  // Intel's cores wait for each store that misses, so the lines are fetched one panel ahead, and must stay until then.
+  if (compiler.is_for_intel()) return 2 * line;
+  // Stores that go down many rows of one cache set take six times as long.
+  return share_cache_sets(row_gap_bytes) ? line : kBlockSide;
+}
+
 // Along the kernel's last axis the target is contiguous, and along the one before it the source is.
 class TransposeRoutine final : public Routine {
  public:
@@ -21,12 +29,12 @@ class TransposeRoutine final : public Routine {
         width_(kCacheLine / size_),
         lanes_(kernel.shape.back()),
         steps_(kernel.shape[kernel.shape.size() - 2]),
-        // Stores that go down many rows of one cache set take six times as long, so a block has few such rows.
-        block_steps_(share_cache_sets(to_.strides[kernel.shape.size() - 2] * size_) ? width_ : kBlockSide),
+        block_steps_(rows_of_block(to_.strides[kernel.shape.size() - 2] * size_, width_, compiler)),
         block_lanes_(kBlockSide * kBlockSide / block_steps_),
         blocks_(kernel.shape) {
     compiler.note(Feature::kTransposition);
-    if (block_steps_ < kBlockSide) compiler.note(Feature::kFlatBlocks);
+    if (block_steps_ == width_) compiler.note(Feature::kFlatBlocks);
+    if (compiler.is_for_intel()) compiler.note(Feature::kFetchedPanel);
     const int last = rank_of(blocks_) - 1;
     pack_ = emit_pack(compiler,
                       {.dtype = size_ == 4 ? DType::kF32 : DType::kF64,
@@ -36,7 +44,8 @@ class TransposeRoutine final : public Routine {
                        .panel_bytes = kCacheLine,
                        .step_bytes = to_.strides[last - 1] * size_,
                        .is_padded = false,
-                       .contiguous_steps = block_steps_},
+                       .contiguous_steps = block_steps_,
+                       .fetches_next_panel = compiler.is_for_intel()},
                       {.stride = size_});
     for (const auto& [axis, side] : {std::pair(last - 1, block_steps_), std::pair(last, block_lanes_)}) {
       blocks_[axis] = ceil_div(blocks_[axis], side);

@@ -30,8 +30,8 @@ Trial passes_trial(jit::Isa isa) {
 
 std::vector<Trial> jit_trials(jit::Isa isa) {
   const std::string name(jit::name_of(isa));
-  std::vector<Trial> trials = backend_trials(jit_backend(name, isa, jit::Tuning::kUsual));
-  for (Trial& trial : backend_trials(jit_backend(name + " tuned for Intel", isa, jit::Tuning::kIntel))) {
+  std::vector<Trial> trials = backend_trials(jit_backend(name, isa, jit::kZen5Tuning));
+  for (Trial& trial : backend_trials(jit_backend(name + " tuned for Intel", isa, jit::kSapphireRapidsTuning))) {
     // The tunings differ mostly in large kernels.
     trial.small_share /= 5;
     trial.large_share /= 2;
