@@ -55,19 +55,21 @@ Arrays run(const Executable& executable, const Graph& graph, Arrays arrays) {
   return arrays;
 }
 
+constexpr Tuning kSkylakeTuning{.is_intel = true, .cache_bytes = 1 << 20};
+constexpr auto kSettings = std::to_array<std::pair<int, Tuning>>(
+    {{1, kZen5Tuning}, {3, kZen5Tuning}, {1, kSapphireRapidsTuning}, {3, kSapphireRapidsTuning}, {2, kSkylakeTuning}});
+
 // Returns the features that the code used. Every instruction set is at least encoded.
 std::set<std::string> expect_interpreters_bits(const Graph& graph, const Arrays& inputs) {
   const Arrays expected = run(*interpreter::compile(graph), graph, inputs);
   std::vector<std::string> features;
   for (const Isa isa : available_isas()) {
-    for (const int threads : {1, 3}) {
-      for (const Tuning tuning : {kZen5Tuning, kSapphireRapidsTuning}) {
-        const Options options{.isa = isa, .threads = threads, .poison = std::byte{0xff}, .tuning = tuning};
-        const Arrays actual = run(*compile(graph, options, &features), graph, inputs);
-        for (size_t i = 0; i < expected.size(); ++i) {
-          EXPECT_TRUE(actual[i] == expected[i])
-              << name_of(isa) << ", " << threads << " threads, for Intel " << tuning.is_intel << ", array " << i;
-        }
+    for (const auto& [threads, tuning] : kSettings) {
+      const Options options{.isa = isa, .threads = threads, .poison = std::byte{0xff}, .tuning = tuning};
+      const Arrays actual = run(*compile(graph, options, &features), graph, inputs);
+      for (size_t i = 0; i < expected.size(); ++i) {
+        EXPECT_TRUE(actual[i] == expected[i])
+            << name_of(isa) << ", " << threads << " threads, for Intel " << tuning.is_intel << ", array " << i;
       }
     }
   }
@@ -175,6 +177,12 @@ TEST_F(Kernels, CopiesThatTransposeGoBySquares) {
     output(pad(permute(input({2, 19, 5, 7}, type), {0, 2, 3, 1}), {0, 1, 1, 0}, {0, 1, 1, 0}, 0));
   }
   expect_agreement({"transposition", "fetched next panel"});
+}
+
+TEST_F(Kernels, OnlyIntelsTranspositionOfShortRowsPrefetches) {
+  output(permute(input({100, 90}), {1, 0}));
+  EXPECT_THAT(assembly(builder_.graph(), {.tuning = kSapphireRapidsTuning}), HasSubstr("prefetch"));
+  EXPECT_THAT(assembly(builder_.graph(), {.tuning = kZen5Tuning}), Not(HasSubstr("prefetch")));
 }
 
 TEST_F(Kernels, TransposedRowsThatShareCacheSetsGoInFlatBlocks) {
@@ -432,11 +440,19 @@ TEST_F(Kernels, ABlockNarrowsToKeepItsWholeDepth) {
   expect_agreement({});
 }
 
-TEST_F(Kernels, IntelsTilesPackEarlyWhereTheCacheHoldsTwoBlocks) {
+TEST_F(Kernels, IntelsTilesPackEarlyWhereHalfTheCacheHoldsTwoBlocks) {
   if (available_isas().empty()) GTEST_SKIP() << "the processor has no instruction set of the JIT";
   output(matmul(input({75, 3 * 256}), input({3 * 256, 500})));
   EXPECT_THAT(features_with(kSapphireRapidsTuning), Contains("early packing"));
-  EXPECT_THAT(features_with({.is_intel = true, .cache_bytes = 1 << 20}), Not(Contains("early packing")));
+  EXPECT_THAT(features_with(kSkylakeTuning), Not(Contains("early packing")));
+  expect_agreement({});
+}
+
+TEST_F(Kernels, TilesThatPackEarlyMayCopyTheirRows) {
+  if (available_isas().empty()) GTEST_SKIP() << "the processor has no instruction set of the JIT";
+  output(matmul(input({75, 1024}), input({1024, 500})));
+  output(matmul(input({75, 768}, DType::kF64), input({768, 250}, DType::kF64)));
+  EXPECT_THAT(features_with(kSapphireRapidsTuning), IsSupersetOf({"early packing", "copied rows"}));
   expect_agreement({});
 }
 
