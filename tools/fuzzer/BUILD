@@ -312,17 +312,22 @@ isograd_test(
     ],
 )
 
-sh_test(
-    name = "seeded_test",
-    size = "medium",
-    timeout = "long",
-    srcs = ["//tools:fuzz"],
-    args = [
-        "--seed=1",
-        "--count=8000",
-    ],
-    tags = ["long_fuzz"],
-)
+# One run in parts, so that no core idles while it ends.
+[
+    sh_test(
+        name = "seeded_from_%d_test" % first,
+        size = "medium",
+        timeout = "long",
+        srcs = ["//tools:fuzz"],
+        args = [
+            "--seed=1",
+            "--first=%d" % first,
+            "--count=2000",
+        ],
+        tags = ["long_fuzz"],
+    )
+    for first in range(0, 8000, 2000)
+]
 
 sh_test(
     name = "cuda_emulated_test",
