@@ -117,9 +117,20 @@ isograd_library(
         ":compiler",
         ":indexed",
         ":lanes",
+        ":nest_fetches",
         ":placement",
         ":row_reduction",
         "//passes:plan",
+    ],
+)
+
+isograd_library(
+    name = "nest_fetches",
+    srcs = ["nest_fetches.cc"],
+    hdrs = ["nest_fetches.h"],
+    deps = [
+        ":compiler",
+        ":placement",
     ],
 )
 
@@ -300,12 +311,14 @@ isograd_test(
     srcs = [
         "jit_test.cc",
         "machine_test.cc",
+        "nest_fetches_test.cc",
         "packed_columns_test.cc",
         "thread_pool_test.cc",
         "zero_taps_test.cc",
     ],
     deps = [
         ":jit",
+        ":nest_fetches",
         ":pack",
         ":packed_columns",
         ":thread_pool",

@@ -26,6 +26,8 @@ enum class Feature : uint8_t {
   kTransposition,
   kFlatBlocks,
   kFetchedPanel,
+  kFetchedTarget,
+  kFetchedStream,
   kInPlace,
   kRareBranch,
   kRowCache,
@@ -41,12 +43,14 @@ enum class Feature : uint8_t {
   kDepthGroups,
   kLanewise,
   kLookahead,
+  kEvenPace,
   kWindowFronts,
   kFetchedTable,
   kZeroTaps,
   kDepthTable,
   kUnpackedColumns,
   kTallTiles,
+  kFoldedBroadcasts,
   kKeptColumns,
   kCopiedRows,
   kPackedRows,
@@ -77,7 +81,10 @@ class Compiler {
 
   [[nodiscard]] int vector_bytes() const { return jit::vector_bytes(isa_); }
   [[nodiscard]] int vector_count() const;
-  [[nodiscard]] bool is_for_intel() const { return tuning_.is_intel; }
+  [[nodiscard]] Core core() const { return tuning_.core; }
+  [[nodiscard]] bool is_for_intel() const { return core() != Core::kNotIntel; }
+  // Whether a product's tiles wait most for the second-level cache. An Ice Lake's wait for their number of loads.
+  [[nodiscard]] bool waits_for_columns() const { return is_for_intel() && core() != Core::kIceLake; }
   [[nodiscard]] int64_t cache_bytes() const { return tuning_.cache_bytes; }
   [[nodiscard]] int threads() const { return threads_; }
   // How many tasks to make of work that takes about this long on one core.
@@ -134,6 +141,10 @@ class Routine {
 };
 
 inline constexpr int64_t kCacheLine = 64;
+
+inline void prefetch_lines(Machine& machine, Address first, int64_t bytes) {
+  for (int64_t at = 0; at < bytes; at += kCacheLine) machine.prefetch(first + at);
+}
 
 // Whether rows that are so far apart crowd into one or two sets of the first-level cache.
 constexpr bool share_cache_sets(int64_t gap_bytes) { return gap_bytes % 2048 == 0; }

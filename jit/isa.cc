@@ -34,6 +34,12 @@ constexpr std::array<Facts, kAllIsas.size()> kFacts = {
 
 const Facts& facts(Isa isa) { return kFacts[static_cast<size_t>(isa)]; }
 
+Core host_core() {
+  if (!host_is_intel()) return Core::kNotIntel;
+  if (host_has_avx512_fp16()) return Core::kSapphireRapids;
+  return host_has_avx512_vbmi2() ? Core::kIceLake : Core::kSkylake;
+}
+
 }  // namespace
 
 std::string_view name_of(Isa isa) { return facts(isa).name; }
@@ -73,7 +79,7 @@ std::optional<Isa> default_isa() {
 }
 
 Tuning host_tuning() {
-  static const Tuning tuning{host_is_intel(), std::max<int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE), 0)};
+  static const Tuning tuning{host_core(), std::max<int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE), 0)};
   return tuning;
 }
 

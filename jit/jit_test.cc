@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <random>
+#include <ranges>
 #include <set>
 #include <thread>
 
@@ -15,6 +16,7 @@
 namespace isograd::jit {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::Contains;
 using ::testing::HasSubstr;
 using ::testing::IsSupersetOf;
@@ -55,9 +57,13 @@ Arrays run(const Executable& executable, const Graph& graph, Arrays arrays) {
   return arrays;
 }
 
-constexpr Tuning kSkylakeTuning{.is_intel = true, .cache_bytes = 1 << 20};
-constexpr auto kSettings = std::to_array<std::pair<int, Tuning>>(
-    {{1, kZen5Tuning}, {3, kZen5Tuning}, {1, kSapphireRapidsTuning}, {3, kSapphireRapidsTuning}, {2, kSkylakeTuning}});
+constexpr Tuning kSkylakeTuning{.core = Core::kSkylake, .cache_bytes = 1 << 20};
+constexpr auto kSettings = std::to_array<std::pair<int, Tuning>>({{1, kZen5Tuning},
+                                                                  {3, kZen5Tuning},
+                                                                  {1, kSapphireRapidsTuning},
+                                                                  {3, kSapphireRapidsTuning},
+                                                                  {2, kSkylakeTuning},
+                                                                  {2, kIceLakeTuning}});
 
 // Returns the features that the code used. Every instruction set is at least encoded.
 std::set<std::string> expect_interpreters_bits(const Graph& graph, const Arrays& inputs) {
@@ -69,7 +75,7 @@ std::set<std::string> expect_interpreters_bits(const Graph& graph, const Arrays&
       const Arrays actual = run(*compile(graph, options, &features), graph, inputs);
       for (size_t i = 0; i < expected.size(); ++i) {
         EXPECT_TRUE(actual[i] == expected[i])
-            << name_of(isa) << ", " << threads << " threads, for Intel " << tuning.is_intel << ", array " << i;
+            << name_of(isa) << ", " << threads << " threads, core " << static_cast<int>(tuning.core) << ", array " << i;
       }
     }
   }
@@ -151,14 +157,21 @@ class Kernels : public ::testing::Test {
     }
   }
 
+  Builder builder_;
+};
+
+class Tunings : public Kernels {
+ protected:
+  void SetUp() override {
+    if (available_isas().empty()) GTEST_SKIP() << "the processor has no instruction set of the JIT";
+  }
+
   // The fast paths of one tuning alone.
   std::vector<std::string> features_with(Tuning tuning) {
     std::vector<std::string> features;
     compile(builder_.graph(), {.isa = available_isas().back(), .tuning = tuning}, &features);
     return features;
   }
-
-  Builder builder_;
 };
 
 TEST_F(Kernels, MapsTransposeSpillAndWriteInPlace) {
@@ -168,7 +181,7 @@ TEST_F(Kernels, MapsTransposeSpillAndWriteInPlace) {
   Value total = sin(transposed(130, 300) * 1e5);
   for (; !alive.empty(); alive.pop_back()) total = total * 0.5 + alive.back();
   builder_.write(0, Layout::row_major({130, 300}), total);
-  expect_agreement({"threads", "tail", "strided load", "blocked", "in place", "rare branch"});
+  expect_agreement({"threads", "tail", "strided load", "blocked", "in place", "rare branch", "fetched stream"});
 }
 
 TEST_F(Kernels, CopiesThatTransposeGoBySquares) {
@@ -269,13 +282,17 @@ TEST_F(Kernels, LargeKernelsSplitIntoManyTasks) {
   for (const auto& [m, k, n] : {std::tuple{1024, 256, 1024}, {256, 1024, 1024}, {64, 50000, 64}, {5000, 300, 20}}) {
     output(matmul(input({m, k}), input({k, n})));
   }
-  for (const int threads : {2, 64}) {
-    std::vector<KernelTime> kernels;
-    for (const Tuning tuning : {kZen5Tuning, kSapphireRapidsTuning}) {
-      assembly(builder_.graph(), {.threads = threads, .times = &kernels, .tuning = tuning});
+  for (const Isa isa : kAllIsas) {
+    for (const int threads : {2, 64}) {
+      std::vector<KernelTime> kernels;
+      for (const Tuning tuning : {kZen5Tuning, kIceLakeTuning, kSapphireRapidsTuning}) {
+        assembly(builder_.graph(), {.isa = isa, .threads = threads, .times = &kernels, .tuning = tuning});
+      }
+      ASSERT_EQ(kernels.size(), 3 * 7);
+      for (const KernelTime& kernel : kernels) {
+        EXPECT_GE(kernel.tasks, 64) << kernel.title << " on " << threads << " threads of " << name_of(isa);
+      }
     }
-    ASSERT_EQ(kernels.size(), 2 * 7);
-    for (const KernelTime& kernel : kernels) EXPECT_GE(kernel.tasks, 64) << kernel.title << " on " << threads;
   }
 }
 
@@ -418,6 +435,40 @@ TEST_F(Kernels, TallTilesAgreeAtEveryHeight) {
   expect_agreement({has_wide_tiles ? "tall tiles" : "product"});
 }
 
+TEST_F(Kernels, OnlyASapphireRapidsFoldsBroadcastsIntoItsMultiplyAdds) {
+  for (const DType type : {kF32, DType::kF64}) {
+    for (const int64_t columns : {5, 16, 77}) output(matmul(input({29, 40}, type), input({40, columns}, type)));
+  }
+  const auto listing = [&](Tuning tuning) {
+    return assembly(builder_.graph(), {.isa = Isa::kAvx512, .tuning = tuning});
+  };
+  EXPECT_THAT(listing(kSapphireRapidsTuning), AllOf(HasSubstr("{1to16}"), HasSubstr("{1to8}")));
+  for (const Tuning tuning : {kZen5Tuning, kSkylakeTuning, kIceLakeTuning}) {
+    EXPECT_THAT(listing(tuning), Not(HasSubstr("{1to")));
+  }
+  expect_agreement({});
+}
+
+TEST_F(Kernels, AnIceLakesTilesStayWideBesideFewOrTransposedRows) {
+  output(matmul(input({32, 40}), input({40, 64})));
+  output(matmul(transposed(200, 40), input({40, 128})));
+  for (const Tuning tuning : {kZen5Tuning, kIceLakeTuning}) {
+    const std::string listing = assembly(builder_.graph(), {.isa = Isa::kAvx512, .tuning = tuning});
+    const auto count = [&](std::string_view name) { return std::ranges::distance(std::views::split(listing, name)); };
+    const bool is_wide = count("vfmadd") > 3 * count("vbroadcastss");
+    EXPECT_EQ(is_wide, tuning.core == Core::kIceLake);
+  }
+  expect_agreement({});
+}
+
+TEST_F(Tunings, IntelsTilesFetchAtAnEvenPaceHoweverFewTheirSteps) {
+  for (const int64_t depth : {1, 3, 17, 40, 300})
+    output(matmul(input({150, depth}), input({depth, 260})) + input({150, 260}));
+  EXPECT_THAT(features_with(kIceLakeTuning), IsSupersetOf({"even pace", "fetched target"}));
+  EXPECT_THAT(features_with(kZen5Tuning), AllOf(Contains("lookahead"), Not(Contains("even pace"))));
+  expect_agreement({});
+}
+
 TEST_F(Kernels, AFactorMayRunBackwardsAlongEitherAxis) {
   for (const int axis : {0, 1}) {
     output(matmul(reversed(input({17, 512}), axis), input({512, 512})));
@@ -433,23 +484,21 @@ TEST_F(Kernels, NarrowColumnsAreKeptForTheWholeDepth) {
   expect_agreement({"kept columns"});
 }
 
-TEST_F(Kernels, ABlockNarrowsToKeepItsWholeDepth) {
-  if (available_isas().empty()) GTEST_SKIP() << "the processor has no instruction set of the JIT";
+TEST_F(Tunings, ABlockNarrowsToKeepItsWholeDepth) {
   output(matmul(input({20, 300}), input({300, 512})));
   EXPECT_THAT(features_with(kSapphireRapidsTuning), Contains("kept columns"));
   expect_agreement({});
 }
 
-TEST_F(Kernels, IntelsTilesPackEarlyWhereHalfTheCacheHoldsTwoBlocks) {
-  if (available_isas().empty()) GTEST_SKIP() << "the processor has no instruction set of the JIT";
+TEST_F(Tunings, IntelsTilesPackEarlyWhereTheCacheHoldsTwoBlocks) {
   output(matmul(input({75, 3 * 256}), input({3 * 256, 500})));
   EXPECT_THAT(features_with(kSapphireRapidsTuning), Contains("early packing"));
+  EXPECT_THAT(features_with(kIceLakeTuning), Contains("early packing"));
   EXPECT_THAT(features_with(kSkylakeTuning), Not(Contains("early packing")));
   expect_agreement({});
 }
 
-TEST_F(Kernels, TilesThatPackEarlyMayCopyTheirRows) {
-  if (available_isas().empty()) GTEST_SKIP() << "the processor has no instruction set of the JIT";
+TEST_F(Tunings, TilesThatPackEarlyMayCopyTheirRows) {
   output(matmul(input({75, 1024}), input({1024, 500})));
   output(matmul(input({75, 768}, DType::kF64), input({768, 250}, DType::kF64)));
   EXPECT_THAT(features_with(kSapphireRapidsTuning), IsSupersetOf({"early packing", "copied rows"}));

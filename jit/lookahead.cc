@@ -26,7 +26,8 @@ Lookahead Lookahead::spread(Region region, int64_t tiles) {
   return {region, region.bytes};
 }
 
-FetchList::FetchList(Machine& machine, int64_t most_lines, int batch, Word filler) : m_(machine), batch_(batch) {
+FetchList::FetchList(Machine& machine, int64_t most_lines, FetchPace pace, Word filler) : m_(machine), pace_(pace) {
+  const int batch = pace.batch;
   // The last batch may reach below the list, and a vector of addresses above it.
   top_ = m_.reserve_stack(static_cast<int>((batch + most_lines) * kAddressBytes) + m_.vector_bytes()) +
          batch * kAddressBytes;
@@ -51,18 +52,38 @@ void FetchList::add(Word start, const Region& region) {
   m_.increment(bytes_, lines * kAddressBytes);
 }
 
-void FetchList::fetch_batch() {
-  m_.when(bytes_, Condition::kGreaterOrEqual, 1, [&] { pop_batch(); });
+void FetchList::close() {
+  if (pace_.even_turns > 0 && pace_.batch > 1) surplus_bytes_ = m_.add(bytes_, -pace_.even_turns * kAddressBytes);
+}
+
+void FetchList::take_turn() {
+  const int usual = pace_.even_turns > 0 ? 1 : pace_.batch;
+  const int more = pace_.batch - usual;
+  m_.when(bytes_, Condition::kGreaterOrEqual, 1, [&] {
+    pop(usual);
+    if (more == 0) return;
+    m_.when(surplus_bytes_, Condition::kGreaterOrEqual, 1, [&] {
+      pop(more);
+      m_.increment(surplus_bytes_, -more * kAddressBytes);
+    });
+  });
 }
 
 void FetchList::fetch_rest() {
-  m_.repeat(m_.word(0), bytes_, 0, [&] { pop_batch(); });
+  m_.repeat(m_.word(0), bytes_, 0, [&] { pop(pace_.batch); });
   m_.assign(bytes_, m_.word(0));
 }
 
-void FetchList::pop_batch() {
-  for (int i = 1; i <= batch_; ++i) m_.prefetch({m_.load_word(top_ + -i * kAddressBytes)});
-  m_.increment(bytes_, -batch_ * kAddressBytes);
+void FetchList::pop(int lines) {
+  for (int i = 1; i <= lines; ++i) {
+    const Address line{m_.load_word(top_ + -i * kAddressBytes)};
+    if (pace_.even_turns > 0) {
+      m_.prefetch_for_later(line);
+    } else {
+      m_.prefetch(line);
+    }
+  }
+  m_.increment(bytes_, -lines * kAddressBytes);
 }
 
 }  // namespace isograd::jit

@@ -25,23 +25,33 @@ struct Lookahead {
   static Lookahead spread(Region region, int64_t tiles);
 };
 
+struct FetchPace {
+  int batch = 1;
+  // Unless 0, the list is to last for so many turns: one line leaves in each, and a batch only while more lines wait
+  // than turns. These go no further than the second-level cache.
+  int64_t even_turns = 0;
+};
+
 // The addresses of lines to fetch, last in and first out. A burst of requests would take all the room that a core has
-// for misses and hold up the tile's own loads, so they leave a batch at a time between its steps.
+// for misses and hold up the tile's own loads, so they leave a few at a time between its steps.
 class FetchList {
  public:
   // `filler` is an address in cache, to complete the last batch with.
-  FetchList(Machine& machine, int64_t most_lines, int batch, Word filler);
+  FetchList(Machine& machine, int64_t most_lines, FetchPace pace, Word filler);
 
   void add(Word start, const Region& region);
-  void fetch_batch();
+  // Comes between a tile's last `add` and its first turn.
+  void close();
+  void take_turn();
   void fetch_rest();
 
  private:
-  void pop_batch();
+  void pop(int lines);
 
   Machine& m_;
-  const int batch_;
+  const FetchPace pace_;
   const Word bytes_ = m_.word(0);
+  Word surplus_bytes_;  // Beyond one line for each even turn that is left.
   Address top_;
 };
 

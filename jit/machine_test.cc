@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include <bit>
 #include <numeric>
 
 #include "jit/isa.h"
@@ -100,11 +101,32 @@ TEST_P(Machines, TakeOffsetsOfAnySize) {
     for (const Address from :
          {Address{m_->word(first - offset), offset}, Address{m_->word(first - offset - 12), offset, m_->word(3), 4}}) {
       m_->prefetch(from);
+      m_->prefetch_for_later(from);
       expect(m_->load_word(from), source[0]);
       expect_first_lane(m_->load(from, m_->vector_bytes()), source[0]);
       expect_first_lane(m_->load(from, 7), source[0] << 8 >> 8);
       expect_first_lane(m_->broadcast({from + 8, 8}), source[1]);
     }
+  }
+  run();
+}
+
+TEST_P(Machines, AccumulateMultiplesOfAnElementAtAnyOffset) {
+  const float single = 3;
+  const double twice_as_wide = 5;
+  const auto total_with = [&](DType type, const void* element, int64_t offset, Bits one, Bits two) {
+    const Vector total = m_->copy(m_->constant(type, one));
+    m_->accumulate_multiple(type, total, m_->constant(type, two),
+                            {m_->word(reinterpret_cast<int64_t>(element) - offset), offset});
+    return total;
+  };
+  for (const int64_t offset : edges(40)) {
+    expect_first_lane(
+        total_with(DType::kF32, &single, offset, std::bit_cast<uint32_t>(1.0F), std::bit_cast<uint32_t>(2.0F)),
+        std::bit_cast<uint64_t>(std::array{7.0F, 7.0F}));
+    expect_first_lane(
+        total_with(DType::kF64, &twice_as_wide, offset, std::bit_cast<Bits>(1.0), std::bit_cast<Bits>(2.0)),
+        std::bit_cast<uint64_t>(11.0));
   }
   run();
 }

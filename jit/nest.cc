@@ -7,6 +7,7 @@
 #include "jit/addressing.h"
 #include "jit/indexed.h"
 #include "jit/lanes.h"
+#include "jit/nest_fetches.h"
 #include "jit/placement.h"
 #include "jit/row_reduction.h"
 
@@ -14,8 +15,6 @@ namespace isograd::jit {
 namespace {
 
 constexpr int kMostUnrolledSteps = 4096;
-constexpr int64_t kPrefetchBytes = 512;
-constexpr int64_t kFewestColdElements = int64_t{1} << 16;
 
 std::vector<Word> load_slots(Machine& m, const Kernel& kernel) {
   const Word given = m.argument(Box::kSlots);
@@ -44,7 +43,6 @@ class NestEmitter {
       blocks_[{places_.stores[i].level, places_.stores[i].phase}].stores.push_back(&kernel.stores[i]);
     }
     step_ = choose_step();
-    busiest_phase_ = find_busiest_phase();
   }
 
   // Returns the bytes of scratch that the code needs.
@@ -75,16 +73,6 @@ class NestEmitter {
     }
     if (step > width) compiler_.note(Feature::kUnrolled);
     return step;
-  }
-
-  // Or -1, unless there are several phases and more rows than a cache holds.
-  int find_busiest_phase() {
-    if (places_.phase_count < 2 || last_ == 0 || element_count(kernel_.shape) < kFewestColdElements) return -1;
-    std::vector<int> steps(places_.phase_count);
-    for (const auto& [key, block] : blocks_) {
-      if (key.first == last_) steps[key.second] = static_cast<int>(block.steps.size());
-    }
-    return static_cast<int>(std::ranges::max_element(steps) - steps.begin());
   }
 
   Address reserve_scratch(int64_t bytes) {
@@ -123,10 +111,12 @@ class NestEmitter {
     }
     position_ = m_.argument(Box::kRanges + 2 * last_);
     const Word end = m_.argument(Box::kRanges + 2 * last_ + 1);
+    const std::vector<Fetch> fetches = choose_fetches(kernel_, places_, phase, axis_step_, compiler_);
     const auto emit_lanes = [&](int count) {
       addressing_.enter_last_axis(position_);
-      if (axis_step_ > 1 && phase == 0) prefetch_later_rows(count);
-      if (axis_step_ == 1 && phase == busiest_phase_) prefetch_for_other_phases(count);
+      for (const auto& [id, distance] : fetches) {
+        prefetch_lines(m_, addressing_.address(id) + distance, int64_t{count} * byte_size(kernel_.accesses[id].dtype));
+      }
       emit_block(key, count);
       for (size_t i = 0; i < reductions.size(); ++i) {
         reductions[i].add(position_, count, value(kernel_.steps[blocks_[key].reductions[i]].operands[0]));
@@ -145,36 +135,6 @@ class NestEmitter {
     for (size_t i = 0; i < reductions.size(); ++i) {
       values_[blocks_[key].reductions[i]] = {reductions[i].finish(), kEveryBlock};
     }
-  }
-
-  // The processor's own prefetching does not follow rows that are so far apart.
-  void prefetch_later_rows(int count) {
-    for (int id = 0; id < std::ssize(kernel_.accesses); ++id) {
-      const Access& access = kernel_.accesses[id];
-      if (access.slot == Access::kNoSlot || access.strides.back() != 1 || access.strides[kernel_.axis] == 0) continue;
-      const int64_t size = byte_size(access.dtype);
-      const int64_t rows = axis_step_ * ceil_div(kPrefetchBytes, kernel_.shape.back() * size);
-      const Address later = addressing_.address(id) + rows * access.strides[kernel_.axis] * size;
-      for (int64_t line = 0; line < count * size; line += kCacheLine) m_.prefetch(later + line);
-    }
-  }
-
-  // A light phase only waits for memory, so the busiest one fetches for it: this row for a later phase, and the next
-  // row for an earlier one.
-  void prefetch_for_other_phases(int count) {
-    const auto prefetch = [&](int id, int phase) {
-      const Access& access = kernel_.accesses[id];
-      const int64_t size = byte_size(access.dtype);
-      const int64_t row_gap = access.strides[last_ - 1] * size;
-      if (phase == busiest_phase_ || access.slot == Access::kNoSlot || access.strides.back() != 1 || row_gap == 0)
-        return;
-      const Address wanted = addressing_.address(id) + (phase < busiest_phase_ ? row_gap : 0);
-      for (int64_t line = 0; line < count * size; line += kCacheLine) m_.prefetch(wanted + line);
-    };
-    for (size_t id = 0; id < kernel_.steps.size(); ++id) {
-      if (kernel_.steps[id].op == Op::kInput) prefetch(kernel_.steps[id].access, places_.steps[id].phase);
-    }
-    for (size_t i = 0; i < kernel_.stores.size(); ++i) prefetch(kernel_.stores[i].access, places_.stores[i].phase);
   }
 
   void close_chunks(std::vector<RowReduction>& reductions) {
@@ -308,7 +268,6 @@ class NestEmitter {
   std::map<StepId, Address> row_caches_;
   int64_t scratch_bytes_ = 0;
   int step_ = 0;
-  int busiest_phase_ = -1;
   Word position_;
   int count_ = 1;
   int block_ = kEveryBlock;

@@ -10,6 +10,7 @@ namespace {
 
 constexpr int kBlockBytes = 16;
 constexpr int kPrefetchSteps = 8;
+constexpr int kTransposedPrefetchSteps = 32;
 constexpr int64_t kPrefetchLaneBytes = int64_t{2} * kCacheLine;
 // A shorter lane ends before fetching ahead in it pays.
 constexpr int64_t kLongLaneBytes = 1024;
@@ -30,8 +31,9 @@ class PackEmitter {
     m_.repeat(m_.word(0), steps_, 1, [&] {
       const Address first = walk.at(0);
       for_each_panel(m_.add(first.base, first.offset), row, [&](Word from, Word to, int width) {
-        const int fetched_bytes = format_.is_cold && depth_.is_even() ? width * size_ : 0;
-        for (int at = 0; at < fetched_bytes; at += kCacheLine) m_.prefetch({from, kPrefetchSteps * depth_.stride + at});
+        const int64_t bytes = int64_t{width} * size_;
+        if (format_.is_cold && depth_.is_even()) prefetch_lines(m_, {from, kPrefetchSteps * depth_.stride}, bytes);
+        if (format_.fetches_target) prefetch_lines(m_, {to, kPrefetchSteps * step_bytes_}, bytes);
         copy_step({from}, {to}, 0, width);
       });
       walk.advance(1);
@@ -97,23 +99,25 @@ class PackEmitter {
     }
   }
 
-  void fetch_ahead(Address from, Address to, int first_lane, int end_lane, int squares) {
-    const auto fetch_lanes = [&](int64_t distance) {
-      for (int lane = first_lane; squares > 1 && lane < end_lane; ++lane) m_.prefetch(from + (lane * gap_ + distance));
-    };
+  void fetch_target(Address to, int steps) {
     if (format_.fetches_next_panel) {
-      for (int step = 0; first_lane == 0 && step < squares * side_; ++step) {
-        m_.prefetch(to + (step * step_bytes_ + format_.panel_bytes));
-      }
-      fetch_lanes(format_.width * gap_);
-    } else if (format_.is_cold && depth_.is_even() && std::abs(gap_) >= kLongLaneBytes) {
-      fetch_lanes(kPrefetchLaneBytes);
+      for (int step = 0; step < steps; ++step) m_.prefetch(to + (step * step_bytes_ + format_.panel_bytes));
+    } else if (format_.fetches_target) {
+      prefetch_lines(m_, to + kTransposedPrefetchSteps * step_bytes_, steps * step_bytes_);
     }
+  }
+
+  void fetch_lanes(Address from, int first_lane, int end_lane) {
+    const bool has_cold_lanes = format_.is_cold && depth_.is_even() && std::abs(gap_) >= kLongLaneBytes;
+    if (!format_.fetches_next_panel && !has_cold_lanes) return;
+    const int64_t distance = format_.fetches_next_panel ? format_.width * gap_ : kPrefetchLaneBytes;
+    for (int lane = first_lane; lane < end_lane; ++lane) m_.prefetch(from + (lane * gap_ + distance));
   }
 
   // Takes up to a vector of lanes. Each block of it holds a square of lanes by steps, which interleaving transposes.
   void transpose_steps(Address from, Address to, int first_lane, int end_lane, int squares) {
-    fetch_ahead(from, to, first_lane, end_lane, squares);
+    if (first_lane == 0) fetch_target(to, squares * side_);
+    if (squares > 1) fetch_lanes(from, first_lane, end_lane);
     std::vector<std::vector<Vector>> rows(squares);
     for (int row = first_lane; row < first_lane + side_; ++row) {
       for (int square = 0; square < squares; ++square) {
@@ -165,6 +169,8 @@ class PackEmitter {
 Function emit_pack(Compiler& compiler, const PanelFormat& format, const Depth& depth) {
   const std::unique_ptr<Machine> machine = compiler.begin_function();
   PackEmitter emitter(*machine, format, depth);
+  if (format.fetches_target) compiler.note(Feature::kFetchedTarget);
+  if (format.fetches_next_panel) compiler.note(Feature::kFetchedPanel);
   if (format.source_stride == 1) {
     compiler.note(Feature::kPackByCopy);
     emitter.by_steps();

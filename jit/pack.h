@@ -15,7 +15,8 @@ struct PanelFormat {
   bool is_padded = true;  // Whether zeros fill the narrower panel's last vector, so that a tile can load all of it.
   // This many steps in a row, from any multiple of it, are neighbours in the source.
   int64_t contiguous_steps = 1;
-  bool is_cold = true;  // Whether the source's later steps are worth fetching early.
+  bool is_cold = true;          // Whether the source's later steps are worth fetching early.
+  bool fetches_target = false;  // Whether the places that later steps go to are too.
   // Whether transposing instead fetches the lines that the next panel reads and writes.
   bool fetches_next_panel = false;
 };

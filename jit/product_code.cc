@@ -57,7 +57,8 @@ Factor make_factor(const ProductCode& code, const Kernel& kernel, Compiler& comp
                            .step_bytes = factor.packed.stride,
                            .contiguous_steps = !is_contiguous      ? 1
                                                : depth.rank() == 1 ? kDotChunk
-                                                                   : depth.shape.back()};
+                                                                   : depth.shape.back(),
+                           .fetches_target = compiler.is_for_intel()};
   factor.pack = emit_pack(compiler, format, factor.source);
   return factor;
 }
@@ -116,9 +117,8 @@ std::optional<EarlyPacking> choose_early_packing(const ProductCode& code, const 
   const bool copies_chunks = tiling.packs_columns && !tiling.keeps_columns && code.columns.source.is_even() &&
                              code.columns.access.strides[code.last()] == 1;
   if (!copies_chunks || tiling.is_lanewise || code.tap_steps != 0) return std::nullopt;
-  // Intel's tuning has larger blocks, and two of them must leave about half of the cache to the rest.
-  const int64_t block_bytes = tiling.most_columns * kDotChunk * code.element_bytes;
-  if (compiler.is_for_intel() && 4 * block_bytes > compiler.cache_bytes()) return std::nullopt;
+  // Intel's tuning has larger blocks, of which a cache may not hold two.
+  if (compiler.is_for_intel() && 2 * packed_columns_bytes(code) > compiler.cache_bytes()) return std::nullopt;
   const int64_t threads = tiling.is_threaded ? compiler.threads() : 1;
   const int64_t whole_chunks = tiling.batches * tiling.column_blocks * (code.depth / kDotChunk);
   // A thread's first chunk has none before it.
@@ -136,12 +136,12 @@ std::optional<EarlyPacking> choose_early_packing(const ProductCode& code, const 
 bool fetches_panels(const ProductCode& code, const Compiler& compiler) {
   const ProductTiling& tiling = code.tiling;
   if (!tiling.packs_columns) {
-    return compiler.is_for_intel() && !tiling.is_lanewise && code.columns.source.is_even() &&
+    return compiler.waits_for_columns() && !tiling.is_lanewise && code.columns.source.is_even() &&
            code.depth > kFirstLevelBytes / (tiling.most_columns * code.element_bytes);
   }
   if (packed_columns_bytes(code) <= kFirstLevelBytes) return false;
   // On other cores, steps of several lines each would lose more to the extra instructions than they gain.
-  return compiler.is_for_intel() || (!tiling.keeps_columns && code.columns.packed.stride <= kCacheLine);
+  return compiler.waits_for_columns() || (!tiling.keeps_columns && code.columns.packed.stride <= kCacheLine);
 }
 
 // Only a large product, which is one that looks ahead, repays longer code, and not on Intel's cores. Nor does a tile

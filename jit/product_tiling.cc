@@ -20,11 +20,11 @@ constexpr int kMostVectors = 8;
 constexpr int64_t kWideStepBytes = 256;
 constexpr int64_t kFewRows = 128;
 constexpr int64_t kNarrowRows = 8;
-// Intel's cores have few loads from that cache under way at once, and take the tallest such tile wherever they can.
+// Some cores have few loads from that cache under way at once, and take the tallest such tile wherever they can.
 constexpr int64_t kTallRows = 14;
 constexpr int64_t kWidestBlock = 1024;
-// Of one step. A narrower block would cost more in passes over the rows than keeping its whole depth saves.
-constexpr int64_t kNarrowestKeptBytes = 1024;
+// Of one step. A narrower block would cost more in passes over the rows than any reason to narrow it saves.
+constexpr int64_t kNarrowestBlockBytes = 1024;
 // Bounds a thread's stack of chunk totals, and with it the strips that one packing of the columns serves.
 constexpr int64_t kStackBytes = int64_t{8704} << 10;
 // Elements further apart than this fall into few sets of the first-level cache.
@@ -38,6 +38,8 @@ constexpr int64_t kStripsToPackAgain = 20;
 constexpr int64_t kTilesToCopyRows = 8;
 constexpr double kLeastRunCycles = 40000;
 constexpr int64_t kTasksPerThread = 4;
+// A large product has so many, if its blocks can be halved and stay wide.
+constexpr int64_t kManyTasks = 64;
 constexpr int64_t kFewestChunksToGroup = 4;
 constexpr int64_t kDepthToGroup = 8;
 constexpr int64_t kGroupBytes = int64_t{1088} << 10;
@@ -51,8 +53,10 @@ bool rows_alias(const Kernel& kernel, int axis) {
   return share_cache_sets(kernel.factors[0].strides[axis] * byte_size(kernel.factors[0].dtype));
 }
 
+bool has_contiguous_rows(const Kernel& kernel) { return depth_layout(kernel, kernel.factors[0]).strides == Dims{1}; }
+
 bool can_copy_rows(const Kernel& kernel) {
-  return depth_layout(kernel, kernel.factors[0]).strides == Dims{1} && element_count(kernel.depth) >= kDotChunk;
+  return has_contiguous_rows(kernel) && element_count(kernel.depth) >= kDotChunk;
 }
 
 // Each vector of a tile needs a register for every row and one to load into, and one more holds the broadcast.
@@ -71,12 +75,12 @@ void choose_tile(const Kernel& kernel, const Compiler& compiler, ProductTiling& 
   const bool is_transposed = kernel.factors[0].strides[tiling.tile_axis] == 1;
   const bool wants_taller = is_transposed || (rows <= kFewRows && rows % kUsualRows != 0);
   const bool is_wide = tiles > 1 && vectors * compiler.vector_bytes() >= kWideStepBytes;
-  tiling.is_tall = is_wide && compiler.is_for_intel() && !tiling.is_lanewise &&
+  tiling.is_tall = is_wide && compiler.waits_for_columns() && !tiling.is_lanewise &&
                    (!rows_alias(kernel, tiling.tile_axis) || can_copy_rows(kernel));
   if (tiling.is_tall) {
     vectors /= 2;
     tiles = ceil_div(rows, kTallRows);
-  } else if (is_wide && wants_taller) {
+  } else if (is_wide && wants_taller && compiler.core() != Core::kIceLake) {
     vectors /= 2;
     tiles = rows > kFewRows ? ceil_div(rows, kNarrowRows)
                             : std::max(rows / kNarrowRows, ceil_div(rows, rows_beside(vectors)));
@@ -132,9 +136,10 @@ void choose_depth_groups(const Kernel& kernel, int64_t wanted_tasks, ProductTili
   tiling.depth_groups = ceil_div(chunks, tiling.group_chunks);
 }
 
-// The most columns whose whole depth stays in cache.
+// The most columns whose whole depth stays in cache, or 0 for a product that keeps none.
 int64_t columns_to_keep(const Kernel& kernel, const Compiler& compiler, const ProductTiling& tiling) {
   const int64_t depth = element_count(kernel.depth);
+  if (depth <= kDotChunk || tiling.is_lanewise) return 0;
   // With more rows than steps, their totals would take more room than the columns.
   const int64_t room = cache_part_bytes(compiler, element_count(tiling.strips) * tiling.tile_rows > depth ? 2 : 4);
   return room / depth / byte_size(kernel.factors[0].dtype);
@@ -149,7 +154,7 @@ int64_t widest_block(const Kernel& kernel, const Compiler& compiler, const Produ
   const int64_t widest = std::min(kWidestBlock, room / size / std::min(depth, kDotChunk));
   const int64_t kept = columns_to_keep(kernel, compiler, tiling);
   // Transposed rows are packed chunk by chunk, and then no columns are kept.
-  const bool narrows = depth > kDotChunk && can_copy_rows(kernel) && kept * size >= kNarrowestKeptBytes;
+  const bool narrows = has_contiguous_rows(kernel) && kept * size >= kNarrowestBlockBytes;
   return narrows ? std::min(widest, kept) : widest;
 }
 
@@ -181,6 +186,9 @@ void choose_blocks(const Kernel& kernel, Compiler& compiler, ProductTiling& tili
     const int64_t tasks = blocks() * strips;
     const bool is_tall = 2 * tasks * tiling.tile_rows > threads * block_columns();
     if (is_tall && (tasks % threads == 0 || tasks >= enough)) break;
+  }
+  while (blocks() * strips < std::min(worthwhile, kManyTasks) && block_columns() * size >= 2 * kNarrowestBlockBytes) {
+    tiling.column_blocks *= 2;
   }
   tiling.most_columns = block_columns();
   const int64_t tasks = blocks() * strips;
@@ -220,7 +228,7 @@ void choose_packing(const Kernel& kernel, ProductTiling& tiling) {
 
 void choose_reuse(const Kernel& kernel, const Compiler& compiler, ProductTiling& tiling) {
   const int64_t depth = element_count(kernel.depth);
-  tiling.keeps_columns = depth > kDotChunk && tiling.depth_groups == 1 && !tiling.packs_rows && !tiling.is_lanewise &&
+  tiling.keeps_columns = tiling.depth_groups == 1 && !tiling.packs_rows &&
                          tiling.most_columns <= columns_to_keep(kernel, compiler, tiling);
   if (tiling.keeps_columns) tiling.runs.longest = tiling.runs.block;
   tiling.packs_once = tiling.packs_columns && (tiling.keeps_columns || depth <= kDotChunk);

@@ -11,11 +11,17 @@ namespace {
 
 constexpr int kFetchedSteps = 8;
 constexpr int64_t kLargestBatch = 8;
+// At an even pace, one in so many of a tile's steps at each end fetches nothing. Its first loads, and the stores of the
+// tile before, need all the room for misses.
+constexpr int64_t kQuietPart = 16;
+// Beside two vectors of columns, a tile with more of them waits for its loads.
+constexpr int kFoldedRowsInSeven = 5;
 
 class StripEmitter {
  public:
-  StripEmitter(Machine& machine, const StripFormat& format, const Depth& row_depth, const Depth& panel_depth)
-      : m_(machine), format_(format), row_depth_(row_depth), panel_depth_(panel_depth) {}
+  StripEmitter(Machine& machine, Compiler& compiler, const StripFormat& format, const Depth& row_depth,
+               const Depth& panel_depth)
+      : m_(machine), compiler_(compiler), format_(format), row_depth_(row_depth), panel_depth_(panel_depth) {}
 
   void run() {
     make_fetch_list();
@@ -39,7 +45,10 @@ class StripEmitter {
     vectors_ = static_cast<int>(ceil_div(bytes_, m_.vector_bytes()));
     totals_.clear();
     for (int i = 0; i < format_.rows * vectors_; ++i) totals_.push_back(m_.copy(m_.constant(format_.dtype, 0)));
-    look_ahead();
+    if (fetches_) {
+      look_ahead();
+      fetches_->close();
+    }
     DepthWalk rows(m_, row_depth_, lanes_ ? *lanes_ : argument(m_, &StripArguments::rows),
                    argument(m_, &StripArguments::row_table));
     DepthWalk columns(m_, panel_depth_, panel_, argument(m_, &StripArguments::panel_table));
@@ -47,7 +56,7 @@ class StripEmitter {
     const Word step = m_.word(0);
     const auto multiply_until = [&](Word limit, int count) {
       m_.repeat(step, limit, count, [&] {
-        if (count > 1 && fetches_) fetches_->fetch_batch();
+        if (count > 1 && fetches_) take_turn_to_fetch(step);
         const Address row = rows.at(0);
         const Address column = columns.at(0);
         for (int ahead = 0; ahead < count; ++ahead)
@@ -99,15 +108,28 @@ class StripEmitter {
     const int64_t level_lines = level_of(format_.width * size_ / m_.vector_bytes()).fetched_lines();
     const int64_t usual_lines = lines + std::min(format_.fetched_levels, 1) * level_lines;
     if (usual_lines == 0) return;
+    FetchPace pace;
+    if (compiler_.is_for_intel()) {
+      compiler_.note(Feature::kEvenPace);
+      quiet_steps_ = format_.usual_steps / kQuietPart;
+      pace.even_turns = std::max<int64_t>((format_.usual_steps - 2 * quiet_steps_) / format_.unrolled_steps, 1);
+    }
     // The slowest pace that empties the list within the tile.
-    const int64_t batch = ceil_div(usual_lines * format_.unrolled_steps, std::max<int64_t>(format_.usual_steps, 1));
-    fetches_.emplace(m_, lines + format_.fetched_levels * level_lines, static_cast<int>(std::min(batch, kLargestBatch)),
-                     panel_);
+    const int64_t steps = std::max<int64_t>(format_.usual_steps - 2 * quiet_steps_, 1);
+    pace.batch = static_cast<int>(std::min(ceil_div(usual_lines * format_.unrolled_steps, steps), kLargestBatch));
+    fetches_.emplace(m_, lines + format_.fetched_levels * level_lines, pace, panel_);
+  }
+
+  void take_turn_to_fetch(Word step) {
+    if (quiet_steps_ == 0) {
+      fetches_->take_turn();
+    } else {
+      m_.when(step, Condition::kGreaterOrEqual, quiet_steps_, [&] { fetches_->take_turn(); });
+    }
   }
 
   // What is needed soonest comes last.
   void look_ahead() {
-    if (!fetches_) return;
     for (size_t i = format_.lookaheads.size(); i-- > 0;) {
       const Lookahead& lookahead = format_.lookaheads[i];
       const Word start = m_.argument(static_cast<int>(offsetof(StripArguments, ahead) / 8 + i));
@@ -144,17 +166,31 @@ class StripEmitter {
     return std::min(m_.vector_bytes(), bytes_ - vector * m_.vector_bytes());
   }
 
+  // A multiply-add that loads its own factor saves an instruction, which counts where another thread shares the core.
+  // It takes more loads, for which only a Sapphire Rapids has the ports. The rows that do so are spread evenly.
+  [[nodiscard]] bool folds_broadcast(int row) const {
+    if (compiler_.core() != Core::kSapphireRapids || m_.vector_bytes() != vector_bytes(Isa::kAvx512) ||
+        format_.is_lanewise)
+      return false;
+    return vectors_ == 1 || (vectors_ == 2 && row * kFoldedRowsInSeven / 7 != (row + 1) * kFoldedRowsInSeven / 7);
+  }
+
   void multiply(Address rows, Address columns) {
     std::vector<Vector> loaded(vectors_);
     for (int vector = 0; vector < vectors_; ++vector) {
       loaded[vector] = m_.load(columns + int64_t{vector} * m_.vector_bytes(),
                                format_.panels_are_padded ? m_.vector_bytes() : bytes_of_vector(vector));
     }
-    for (int64_t at = 0; format_.fetches_panels && at < bytes_; at += kCacheLine) {
-      m_.prefetch(columns + (kFetchedSteps * panel_depth_.stride + at));
-    }
+    if (format_.fetches_panels) prefetch_lines(m_, columns + kFetchedSteps * panel_depth_.stride, bytes_);
     for (int row = 0; row < format_.rows; ++row) {
       const Address first = rows + row * format_.row_gap;
+      if (folds_broadcast(row)) {
+        compiler_.note(Feature::kFoldedBroadcasts);
+        for (int vector = 0; vector < vectors_; ++vector) {
+          m_.accumulate_multiple(format_.dtype, totals_[row * vectors_ + vector], loaded[vector], first);
+        }
+        continue;
+      }
       Vector factor;
       for (int vector = 0; vector < vectors_; ++vector) {
         if (format_.is_lanewise) {
@@ -181,6 +217,7 @@ class StripEmitter {
   }
 
   Machine& m_;
+  Compiler& compiler_;
   const StripFormat& format_;
   const Depth& row_depth_;
   const Depth& panel_depth_;
@@ -191,6 +228,7 @@ class StripEmitter {
   const Word result_ = argument(m_, &StripArguments::result);
   std::optional<Word> lanes_;  // Where a lanewise tile's rows start.
   std::optional<FetchList> fetches_;
+  int64_t quiet_steps_ = 0;
   int bytes_ = 0;
   int vectors_ = 0;
   std::vector<Vector> totals_;
@@ -200,7 +238,7 @@ class StripEmitter {
 
 Function emit_strip(Compiler& compiler, const StripFormat& format, const Depth& row_depth, const Depth& panel_depth) {
   const std::unique_ptr<Machine> machine = compiler.begin_function();
-  StripEmitter(*machine, format, row_depth, panel_depth).run();
+  StripEmitter(*machine, compiler, format, row_depth, panel_depth).run();
   return compiler.end_function(*machine, "a row of register tiles");
 }
 

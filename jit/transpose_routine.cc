@@ -12,9 +12,9 @@ constexpr int64_t kBlockSide = 128;
 constexpr int64_t kShortestSide = 4;
 
 // How many of the target's rows a block goes down. `line` is the elements in a cache line.
-int64_t rows_of_block(int64_t row_gap_bytes, int64_t line, const Compiler& compiler) {
-  // Intel's cores wait for each store that misses, so the lines are fetched one panel ahead, and must stay until then.
-  if (compiler.is_for_intel()) return 2 * line;
+int64_t rows_of_block(int64_t row_gap_bytes, int64_t line, bool fetches_next_panel) {
+  // Lines that are fetched one panel ahead must stay in cache until then.
+  if (fetches_next_panel) return 2 * line;
   // Stores that go down many rows of one cache set take six times as long.
   return share_cache_sets(row_gap_bytes) ? line : kBlockSide;
 }
@@ -29,13 +29,14 @@ class TransposeRoutine final : public Routine {
         width_(kCacheLine / size_),
         lanes_(kernel.shape.back()),
         steps_(kernel.shape[kernel.shape.size() - 2]),
-        block_steps_(rows_of_block(to_.strides[kernel.shape.size() - 2] * size_, width_, compiler)),
-        block_lanes_(kBlockSide * kBlockSide / block_steps_),
         blocks_(kernel.shape) {
+    const int last = rank_of(blocks_) - 1;
+    // Intel's cores wait for each store that misses.
+    const bool fetches_next_panel = compiler.is_for_intel();
+    block_steps_ = rows_of_block(to_.strides[last - 1] * size_, width_, fetches_next_panel);
+    block_lanes_ = kBlockSide * kBlockSide / block_steps_;
     compiler.note(Feature::kTransposition);
     if (block_steps_ == width_) compiler.note(Feature::kFlatBlocks);
-    if (compiler.is_for_intel()) compiler.note(Feature::kFetchedPanel);
-    const int last = rank_of(blocks_) - 1;
     pack_ = emit_pack(compiler,
                       {.dtype = size_ == 4 ? DType::kF32 : DType::kF64,
                        .source_stride = from_.strides[last],
@@ -45,7 +46,7 @@ class TransposeRoutine final : public Routine {
                        .step_bytes = to_.strides[last - 1] * size_,
                        .is_padded = false,
                        .contiguous_steps = block_steps_,
-                       .fetches_next_panel = compiler.is_for_intel()},
+                       .fetches_next_panel = fetches_next_panel},
                       {.stride = size_});
     for (const auto& [axis, side] : {std::pair(last - 1, block_steps_), std::pair(last, block_lanes_)}) {
       blocks_[axis] = ceil_div(blocks_[axis], side);
@@ -84,8 +85,8 @@ class TransposeRoutine final : public Routine {
   int64_t width_;
   int64_t lanes_;
   int64_t steps_;
-  int64_t block_steps_;
-  int64_t block_lanes_;
+  int64_t block_steps_ = 0;
+  int64_t block_lanes_ = 0;
   Dims blocks_;
   Function pack_ = nullptr;
   int64_t tasks_ = 1;

@@ -35,6 +35,10 @@ Vector Machine::copy(Vector from) {
   return to;
 }
 
+void Machine::accumulate_multiple(DType type, Vector total, Vector a, Address b) {
+  accumulate_product(type, total, a, broadcast({b, byte_size(type)}));
+}
+
 Address Machine::reserve_stack(int bytes) {
   const Address address{.base = {kStackBase}, .offset = program_.stack_bytes};
   program_.stack_bytes += static_cast<int32_t>(round_up(bytes, vector_bytes_));

@@ -119,14 +119,18 @@ class Machine {
   virtual Vector broadcast(Piece from) = 0;
   virtual Vector broadcast(Word value) = 0;
   virtual void prefetch(Address address) = 0;
+  // On x86, only as far as the second-level cache.
+  virtual void prefetch_for_later(Address address) { prefetch(address); }
   // `lanes` repeats to fill the vector.
   Vector constant(DType type, std::span<const Bits> lanes);
   Vector constant(DType type, Bits bits) { return constant(type, {&bits, 1}); }
 
-  // Lanes. Only assign and accumulate_product change a vector.
+  // Lanes. Only assign and the two that accumulate change a vector.
   virtual void assign(Vector to, Vector from) = 0;
   Vector copy(Vector from);
   virtual void accumulate_product(DType type, Vector total, Vector a, Vector b) = 0;
+  // With the element at `b` in every lane. AVX-512 takes one instruction for it.
+  virtual void accumulate_multiple(DType type, Vector total, Vector a, Address b);
   // An op of class kElementwise other than a cast, as the arithmetic defines it but for the bits of a NaN. Conditions
   // and comparisons are masks of the type's width, and the logical ops take floats too.
   virtual Vector apply(Op op, DType type, Vector a, Vector b, Vector c) = 0;

@@ -69,6 +69,14 @@ void X86Machine::accumulate_product(DType type, Vector total, Vector a, Vector b
           Instruction::Effect::kChanges);
 }
 
+void X86Machine::accumulate_multiple(DType type, Vector total, Vector a, Address b) {
+  if (is_avx512()) {
+    perform(kAddMultiple, {reg(total), reg(a), memory(b, byte_size(type))}, Instruction::Effect::kChanges);
+  } else {
+    Machine::accumulate_multiple(type, total, a, b);
+  }
+}
+
 Vector X86Machine::apply(Op op, DType type, Vector a, Vector b, Vector c) {
   if (op == Op::kSelect || op == Op::kSelectRare) return select(type, a, b, c);
   if (op == Op::kAnd) return logical(Id::kIdVandps, Id::kIdKandw, a, b);

@@ -105,6 +105,11 @@ class Encoder : Assembly<ax::Assembler> {
     }
   }
 
+  void add_multiple(const asmjit::Operand& total, const asmjit::Operand& a, const ax::Mem& element) {
+    const bool is_f32 = element.size() == sizeof(float);
+    fma(is_f32, total, a, is_f32 ? element._1to16() : element._1to8(), total);
+  }
+
   void encode(const Instruction& instruction) {
     std::array<asmjit::Operand, 5> o;
     size_t count = 0;
@@ -117,6 +122,7 @@ class Encoder : Assembly<ax::Assembler> {
       case kArguments: move(o[0], ax::rdi); break;
       case kFmaF32:
       case kFmaF64: fma(instruction.opcode == kFmaF32, o[0], o[1], o[2], o[3]); break;
+      case kAddMultiple: add_multiple(o[0], o[1], o[2].as<ax::Mem>()); break;
       case kDivide:
         move(ax::rax, o[1]);
         assembler_.cqo();
@@ -152,5 +158,9 @@ bool host_runs_x86(int vector_bytes) {
 }
 
 bool host_is_intel() { return asmjit::CpuInfo::host().isVendor("INTEL"); }
+
+bool host_has_avx512_vbmi2() { return asmjit::CpuInfo::host().features().x86().hasAVX512_VBMI2(); }
+
+bool host_has_avx512_fp16() { return asmjit::CpuInfo::host().features().x86().hasAVX512_FP16(); }
 
 }  // namespace isograd::jit

@@ -19,7 +19,8 @@ enum Pseudo : uint16_t {
   kArguments,  // Sets a word to the address of the arguments.
   kFmaF32,     // (result, a, b, c)
   kFmaF64,
-  kDivide,  // (quotient, a, b), signed.
+  kAddMultiple,  // (total, a, one element in memory)
+  kDivide,       // (quotient, a, b), signed.
 };
 
 class X86Machine final : public Machine {
@@ -52,6 +53,7 @@ class X86Machine final : public Machine {
   Vector broadcast(Piece from) override;
   Vector broadcast(Word value) override;
   void prefetch(Address address) override;
+  void prefetch_for_later(Address address) override;
   void assign(Vector to, Vector from) override;
   Vector unpack(DType type, Vector packed) override;
   Vector pack(DType type, Vector lanes) override;
@@ -59,6 +61,7 @@ class X86Machine final : public Machine {
   Vector interleave(Vector a, Vector b, int element_bytes, bool upper) override;
 
   void accumulate_product(DType type, Vector total, Vector a, Vector b) override;
+  void accumulate_multiple(DType type, Vector total, Vector a, Address b) override;
   Vector apply(Op op, DType type, Vector a, Vector b, Vector c) override;
 
   Vector convert(DType from, DType to, Vector value) override;

@@ -85,6 +85,8 @@ Vector X86Machine::broadcast(Word value) {
 
 void X86Machine::prefetch(Address address) { perform(Id::kIdPrefetcht0, {memory(address, 0)}); }
 
+void X86Machine::prefetch_for_later(Address address) { perform(Id::kIdPrefetcht1, {memory(address, 0)}); }
+
 void X86Machine::assign(Vector to, Vector from) {
   perform(kMove, {reg(to), reg_or_memory(from)}, Instruction::Effect::kSets);
 }

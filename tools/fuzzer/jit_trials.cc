@@ -31,11 +31,14 @@ Trial passes_trial(jit::Isa isa) {
 std::vector<Trial> jit_trials(jit::Isa isa) {
   const std::string name(jit::name_of(isa));
   std::vector<Trial> trials = backend_trials(jit_backend(name, isa, jit::kZen5Tuning));
-  for (Trial& trial : backend_trials(jit_backend(name + " tuned for Intel", isa, jit::kSapphireRapidsTuning))) {
-    // The tunings differ mostly in large kernels.
-    trial.small_share /= 5;
-    trial.large_share /= 2;
-    trials.push_back(std::move(trial));
+  for (const auto& [core, tuning] :
+       {std::pair("Ice Lake", jit::kIceLakeTuning), std::pair("Sapphire Rapids", jit::kSapphireRapidsTuning)}) {
+    for (Trial& trial : backend_trials(jit_backend(cat(name, " tuned for ", core), isa, tuning))) {
+      // The tunings differ mostly in large kernels.
+      trial.small_share /= 10;
+      trial.large_share /= 3;
+      trials.push_back(std::move(trial));
+    }
   }
   return trials;
 }

@@ -9,7 +9,7 @@ namespace isograd::fuzz {
 // It emits no code, so it runs on any processor.
 Trial passes_trial(jit::Isa isa);
 
-// With two fixed tunings, whatever the host's is, so that a failure repeats on another machine.
+// With three fixed tunings, whatever the host's is, so that a failure repeats on another machine.
 std::vector<Trial> jit_trials(jit::Isa isa);
 
 }  // namespace isograd::fuzz
