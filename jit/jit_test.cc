@@ -304,8 +304,8 @@ TEST_F(Kernels, ProductsAgreeInEveryTransposition) {
     output(matmul(convert(transposed(m, k), DType::kF64), convert(transposed(k, n), DType::kF64)));
   }
   output(dot(input({3, 500}), input({3, 500}), 1));
-  expect_agreement(
-      {"epilogue", "chunk tree", "packed rows", "unpacked columns", "pack by copy", "pack by transposing"});
+  expect_agreement({"epilogue", "chunk tree", "packed rows", "unpacked columns", "pack by copy", "gathered steps",
+                    "pack by transposing", "neared totals"});
 }
 
 TEST_F(Kernels, LargeOperandsAreFetchedAheadAndLargeIntermediatesHaveBlocks) {

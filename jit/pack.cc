@@ -9,6 +9,7 @@ namespace isograd::jit {
 namespace {
 
 constexpr int kBlockBytes = 16;
+constexpr int kGatheredSteps = 8;
 constexpr int kPrefetchSteps = 8;
 constexpr int kTransposedPrefetchSteps = 32;
 constexpr int64_t kPrefetchLaneBytes = int64_t{2} * kCacheLine;
@@ -25,20 +26,21 @@ class PackEmitter {
   }
 
   // Reads whole rows of the source, which is what its cache lines hold.
-  void by_steps() {
+  void by_steps(bool gathers_steps) {
     DepthWalk walk(m_, depth_, source_, table_);
     const Word row = m_.copy(panels_);
-    m_.repeat(m_.word(0), steps_, 1, [&] {
-      const Address first = walk.at(0);
-      for_each_panel(m_.add(first.base, first.offset), row, [&](Word from, Word to, int width) {
-        const int64_t bytes = int64_t{width} * size_;
-        if (format_.is_cold && depth_.is_even()) prefetch_lines(m_, {from, kPrefetchSteps * depth_.stride}, bytes);
-        if (format_.fetches_target) prefetch_lines(m_, {to, kPrefetchSteps * step_bytes_}, bytes);
-        copy_step({from}, {to}, 0, width);
+    const Word step = m_.word(0);
+    const auto steps_of = [&](int count) {
+      m_.repeat(step, count == 1 ? steps_ : m_.add(steps_, 1 - count), count, [&] {
+        const Address first = walk.at(0);
+        for_each_panel(m_.add(first.base, first.offset), row,
+                       [&](Word from, Word to, int width) { copy_steps({from}, {to}, width, count); });
+        walk.advance(count);
+        m_.increment(row, count * step_bytes_);
       });
-      walk.advance(1);
-      m_.increment(row, step_bytes_);
-    });
+    };
+    if (gathers_steps) steps_of(kGatheredSteps);
+    steps_of(1);
   }
 
   // Each transposed lane is a stream of its own, and a vector's worth are as many as the processor reads ahead in.
@@ -97,6 +99,16 @@ class PackEmitter {
       store_vector(to, lane, end_lane,
                    lanes_.load(format_.dtype, from + lane * gap_, format_.source_stride, count).parts[0]);
     }
+  }
+
+  void copy_steps(Address from, Address to, int width, int count) {
+    const int64_t bytes = int64_t{width} * size_;
+    if (format_.is_cold && depth_.is_even()) {
+      for (int step = 0; step < count; ++step)
+        prefetch_lines(m_, from + (kPrefetchSteps + step) * depth_.stride, bytes);
+    }
+    if (format_.fetches_target) prefetch_lines(m_, to + kPrefetchSteps * step_bytes_, count * bytes);
+    for (int step = 0; step < count; ++step) copy_step(from + step * depth_.stride, to + step * step_bytes_, 0, width);
   }
 
   void fetch_target(Address to, int steps) {
@@ -173,7 +185,10 @@ Function emit_pack(Compiler& compiler, const PanelFormat& format, const Depth& d
   if (format.fetches_next_panel) compiler.note(Feature::kFetchedPanel);
   if (format.source_stride == 1) {
     compiler.note(Feature::kPackByCopy);
-    emitter.by_steps();
+    // Intel's cores store twice as fast into one line as into several in turn.
+    const bool gathers_steps = compiler.is_for_intel() && format.step_bytes < kCacheLine && depth.is_even();
+    if (gathers_steps) compiler.note(Feature::kGatheredSteps);
+    emitter.by_steps(gathers_steps);
   } else {
     compiler.note(emitter.can_transpose(1) ? Feature::kPackByTransposing : Feature::kPackByLanes);
     emitter.by_panels();

@@ -14,6 +14,7 @@ constexpr int64_t kLeastColumnsToSkip = 32;
 constexpr int64_t kBurstBytes = 256;
 // For each tile that packs early. With fewer, packing would start so soon that its panels leave the cache again.
 constexpr int64_t kFewestBursts = 8;
+constexpr int64_t kIntelsFewestBursts = 4;
 constexpr int64_t kMostBursts = 16;
 
 int64_t packed_columns_bytes(const ProductCode& code) {
@@ -127,8 +128,9 @@ std::optional<EarlyPacking> choose_early_packing(const ProductCode& code, const 
   // The first strip of a run only fetches.
   const int64_t strips = std::max<int64_t>(tiling.runs.longest - 1, 1);
   const int64_t bursts = ceil_div(kDotChunk / burst_steps, strips);
+  const int64_t fewest = compiler.is_for_intel() ? kIntelsFewestBursts : kFewestBursts;
   return EarlyPacking{.burst_steps = burst_steps,
-                      .share_steps = std::clamp(bursts, kFewestBursts, kMostBursts) * burst_steps,
+                      .share_steps = std::clamp(bursts, fewest, kMostBursts) * burst_steps,
                       .source_stride = code.columns.source.stride};
 }
 

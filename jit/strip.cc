@@ -14,6 +14,7 @@ constexpr int64_t kLargestBatch = 8;
 // At an even pace, one in so many of a tile's steps at each end fetches nothing. Its first loads, and the stores of the
 // tile before, need all the room for misses.
 constexpr int64_t kQuietPart = 16;
+constexpr int64_t kNearedBytes = 3 * kCacheLine;  // In each turn.
 // Beside two vectors of columns, a tile with more of them waits for its loads.
 constexpr int kFoldedRowsInSeven = 5;
 
@@ -48,6 +49,7 @@ class StripEmitter {
     if (fetches_) {
       look_ahead();
       fetches_->close();
+      find_near_totals();
     }
     DepthWalk rows(m_, row_depth_, lanes_ ? *lanes_ : argument(m_, &StripArguments::rows),
                    argument(m_, &StripArguments::row_table));
@@ -120,7 +122,26 @@ class StripEmitter {
     fetches_.emplace(m_, lines + format_.fetched_levels * level_lines, pace, panel_);
   }
 
+  // The totals that a tile joins first, or else the place for its own.
+  void find_near_totals() {
+    if (!compiler_.is_for_intel() || format_.level_gap == 0) return;
+    compiler_.note(Feature::kNearedTotals);
+    near_totals_ = m_.copy(level_);
+    m_.when(argument(m_, &StripArguments::levels_to_join), Condition::kNotEqual, 0,
+            [&] { m_.increment(*near_totals_, -format_.level_gap); });
+  }
+
+  // In the tile's last steps, from the second-level cache to the first. Sooner, its columns would drive them out.
+  void bring_totals_near(Word step) {
+    const int64_t turns = ceil_div(level_of(vectors_).bytes, kNearedBytes);
+    m_.when(step, Condition::kGreaterOrEqual, format_.usual_steps - turns * format_.unrolled_steps, [&] {
+      prefetch_lines(m_, {*near_totals_}, kNearedBytes);
+      m_.increment(*near_totals_, kNearedBytes);
+    });
+  }
+
   void take_turn_to_fetch(Word step) {
+    if (near_totals_) bring_totals_near(step);
     if (quiet_steps_ == 0) {
       fetches_->take_turn();
     } else {
@@ -228,6 +249,7 @@ class StripEmitter {
   const Word result_ = argument(m_, &StripArguments::result);
   std::optional<Word> lanes_;  // Where a lanewise tile's rows start.
   std::optional<FetchList> fetches_;
+  std::optional<Word> near_totals_;
   int64_t quiet_steps_ = 0;
   int bytes_ = 0;
   int vectors_ = 0;
