@@ -549,6 +549,24 @@ TEST_F(Kernels, AProductThatUnderflowsIsPositiveZero) {
   }
 }
 
+TEST_F(Kernels, AProductStoresEveryClassOfValueAsTheInterpreterDoes) {
+  Arrays inputs;
+  for (const DType type : {kF32, DType::kF64}) {
+    std::vector<Bits> values = edge_values(type);
+    const Bits infinity = from_double(type, HUGE_VAL);
+    values.insert(values.end(), {1, infinity + 1});
+    const auto count = std::ssize(values);
+    const Value left = input({count, 40}, type);
+    output(matmul(left, input({40, count}, type)));
+    // The other steps add -0, which changes no total.
+    inputs.push_back(array_of(type, count * 40, [&](int64_t i) { return i % 40 == 0 ? values[i / 40] : 0; }));
+    inputs.push_back(
+        array_of(type, count * 40, [&](int64_t i) { return i < count ? values[i] : from_double(type, -0.0); }));
+  }
+  EXPECT_THAT(assembly(builder_.graph(), {Isa::kAvx512}), AllOf(HasSubstr("vfixupimmps"), HasSubstr("vfixupimmpd")));
+  expect_interpreters_bits(builder_.graph(), inputs);
+}
+
 TEST_F(Kernels, IndicesMayRepeatOrBeOutOfRange) {
   const Value table = input({40, 70});
   for (const Value index : {broadcast(input({300, 1}, kI64), {300, 70}), input({300, 70}, kI64)}) {

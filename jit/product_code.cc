@@ -50,6 +50,7 @@ Factor make_factor(const ProductCode& code, const Kernel& kernel, Compiler& comp
       round_up((code.tiling.keeps_columns ? code.depth : std::min(code.depth, kDotChunk)) * factor.packed.stride,
                kCacheLine) +
       kCacheLine;
+  const int64_t panels = which == 0 ? kStripsPackedTogether : code.tiling.most_columns / width;
   const PanelFormat format{.dtype = factor.access.dtype,
                            .source_stride = factor.access.strides[axis],
                            .width = width,
@@ -59,7 +60,7 @@ Factor make_factor(const ProductCode& code, const Kernel& kernel, Compiler& comp
                            .contiguous_steps = !is_contiguous      ? 1
                                                : depth.rank() == 1 ? kDotChunk
                                                                    : depth.shape.back(),
-                           .fetches_target = compiler.is_for_intel()};
+                           .fetches_target = compiler.is_for_intel() && panels * factor.panel_bytes > kFirstLevelBytes};
   factor.pack = emit_pack(compiler, format, factor.source);
   return factor;
 }

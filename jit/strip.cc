@@ -228,9 +228,9 @@ class StripEmitter {
     for (int row = 0; row < format_.rows; ++row) {
       for (int vector = 0; vector < vectors_; ++vector) {
         // A product that underflows can leave -0, which adding +0 turns into +0.
-        Vector total =
-            m_.apply(Op::kAdd, format_.dtype, totals_[row * vectors_ + vector], m_.constant(format_.dtype, 0));
-        if (format_.quiets_result) total = m_.apply(Op::kQuiet, format_.dtype, total);
+        Vector total = totals_[row * vectors_ + vector];
+        total = format_.quiets_result ? m_.settle(format_.dtype, total)
+                                      : m_.apply(Op::kAdd, format_.dtype, total, m_.constant(format_.dtype, 0));
         m_.store({result_, row * format_.result_row_gap + int64_t{vector} * m_.vector_bytes()}, bytes_of_vector(vector),
                  total);
       }

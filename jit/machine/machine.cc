@@ -39,6 +39,10 @@ void Machine::accumulate_multiple(DType type, Vector total, Vector a, Address b)
   accumulate_product(type, total, a, broadcast({b, byte_size(type)}));
 }
 
+Vector Machine::settle(DType type, Vector total) {
+  return apply(Op::kQuiet, type, apply(Op::kAdd, type, total, constant(type, 0)));
+}
+
 Address Machine::reserve_stack(int bytes) {
   const Address address{.base = {kStackBase}, .offset = program_.stack_bytes};
   program_.stack_bytes += static_cast<int32_t>(round_up(bytes, vector_bytes_));

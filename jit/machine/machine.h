@@ -131,6 +131,8 @@ class Machine {
   virtual void accumulate_product(DType type, Vector total, Vector a, Vector b) = 0;
   // With the element at `b` in every lane. AVX-512 takes one instruction for it.
   virtual void accumulate_multiple(DType type, Vector total, Vector a, Address b);
+  // Adds +0, which turns -0 into +0, and quiets the result. AVX-512 takes one instruction for it.
+  virtual Vector settle(DType type, Vector total);
   // An op of class kElementwise other than a cast, as the arithmetic defines it but for the bits of a NaN. Conditions
   // and comparisons are masks of the type's width, and the logical ops take floats too.
   virtual Vector apply(Op op, DType type, Vector a, Vector b, Vector c) = 0;

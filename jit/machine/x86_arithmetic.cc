@@ -77,6 +77,18 @@ void X86Machine::accumulate_multiple(DType type, Vector total, Vector a, Address
   }
 }
 
+Vector X86Machine::settle(DType type, Vector total) {
+  if (!is_avx512()) return Machine::settle(type, total);
+  // A digit for each class of value, from the lowest: both kinds of NaN leave the result as it was, a zero gives +0,
+  // and the rest give themselves.
+  constexpr Bits kResponses = 0x11111800;
+  const Vector result = copy(constant(type, canonical_nan(type)));
+  perform(by_width(type, Id::kIdVfixupimmps, Id::kIdVfixupimmpd),
+          {reg(result), reg(total), reg_or_memory(constant(type, kResponses)), immediate(0)},
+          Instruction::Effect::kChanges);
+  return result;
+}
+
 Vector X86Machine::apply(Op op, DType type, Vector a, Vector b, Vector c) {
   if (op == Op::kSelect || op == Op::kSelectRare) return select(type, a, b, c);
   if (op == Op::kAnd) return logical(Id::kIdVandps, Id::kIdKandw, a, b);

@@ -62,6 +62,7 @@ class X86Machine final : public Machine {
 
   void accumulate_product(DType type, Vector total, Vector a, Vector b) override;
   void accumulate_multiple(DType type, Vector total, Vector a, Address b) override;
+  Vector settle(DType type, Vector total) override;
   Vector apply(Op op, DType type, Vector a, Vector b, Vector c) override;
 
   Vector convert(DType from, DType to, Vector value) override;
