@@ -58,6 +58,7 @@ enum class Feature : uint8_t {
   kPackByCopy,
   kGatheredSteps,
   kPackByTransposing,
+  kPairedSquares,
   kPackByLanes,
   kEarlyPacking,
   kLargeBlocks,

@@ -189,7 +189,7 @@ TEST_F(Kernels, CopiesThatTransposeGoBySquares) {
     output(permute(input({3, 141, 263}, type), {0, 2, 1}));
     output(pad(permute(input({2, 19, 5, 7}, type), {0, 2, 3, 1}), {0, 1, 1, 0}, {0, 1, 1, 0}, 0));
   }
-  expect_agreement({"transposition", "fetched next panel"});
+  expect_agreement({"transposition", "fetched next panel", "paired squares"});
 }
 
 TEST_F(Kernels, OnlyIntelsTranspositionOfShortRowsPrefetches) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iterator>
 
 #include "jit/lanes.h"
 
@@ -18,15 +19,15 @@ constexpr int64_t kLongLaneBytes = 1024;
 
 class PackEmitter {
  public:
-  PackEmitter(Machine& machine, const PanelFormat& format, const Depth& depth)
-      : m_(machine), format_(format), depth_(depth) {}
+  PackEmitter(Machine& machine, Compiler& compiler, const PanelFormat& format, const Depth& depth)
+      : m_(machine), compiler_(compiler), format_(format), depth_(depth) {}
 
   [[nodiscard]] bool can_transpose(int squares) const {
     return format_.contiguous_steps % (int64_t{squares} * side_) == 0;
   }
 
   // Reads whole rows of the source, which is what its cache lines hold.
-  void by_steps(bool gathers_steps) {
+  void by_steps() {
     DepthWalk walk(m_, depth_, source_, table_);
     const Word row = m_.copy(panels_);
     const Word step = m_.word(0);
@@ -39,7 +40,11 @@ class PackEmitter {
         m_.increment(row, count * step_bytes_);
       });
     };
-    if (gathers_steps) steps_of(kGatheredSteps);
+    // Intel's cores store twice as fast into one line as into several in turn.
+    if (compiler_.is_for_intel() && step_bytes_ < kCacheLine && depth_.is_even()) {
+      compiler_.note(Feature::kGatheredSteps);
+      steps_of(kGatheredSteps);
+    }
     steps_of(1);
   }
 
@@ -132,9 +137,8 @@ class PackEmitter {
     if (squares > 1) fetch_lanes(from, first_lane, end_lane);
     std::vector<std::vector<Vector>> rows(squares);
     for (int row = first_lane; row < first_lane + side_; ++row) {
-      for (int square = 0; square < squares; ++square) {
-        rows[square].push_back(load_blocks(from + int64_t{square} * kBlockBytes, row, end_lane));
-      }
+      const std::vector<Vector> loaded = load_squares(from, row, end_lane, squares);
+      for (int square = 0; square < squares; ++square) rows[square].push_back(loaded[square]);
     }
     for (int square = 0; square < squares; ++square) {
       const std::vector<Vector> steps = transposed(rows[square]);
@@ -144,10 +148,26 @@ class PackEmitter {
     }
   }
 
-  Vector load_blocks(Address from, int first_lane, int end_lane) {
-    std::vector<Piece> blocks;
-    for (int at = first_lane; at < end_lane; at += side_) blocks.push_back({from + at * gap_, kBlockBytes});
-    return blocks.empty() ? m_.constant(format_.dtype, 0) : m_.load(blocks);
+  // For each square, the blocks of one of its rows.
+  std::vector<Vector> load_squares(Address from, int first_lane, int end_lane, int squares) {
+    // An Ice Lake loads into a whole vector hardly more than once in a cycle.
+    const bool goes_by_pairs = compiler_.core() == Core::kIceLake && squares % 2 == 0;
+    std::vector<Vector> loaded;
+    while (std::ssize(loaded) < squares) {
+      std::vector<Piece> blocks;
+      for (int at = first_lane; at < end_lane; at += side_) {
+        blocks.push_back({from + (at * gap_ + std::ssize(loaded) * kBlockBytes), kBlockBytes});
+      }
+      if (blocks.empty()) {
+        loaded.push_back(m_.constant(format_.dtype, 0));
+      } else if (goes_by_pairs) {
+        compiler_.note(Feature::kPairedSquares);
+        std::ranges::copy(m_.load_with_next(blocks), std::back_inserter(loaded));
+      } else {
+        loaded.push_back(m_.load(blocks));
+      }
+    }
+    return loaded;
   }
 
   std::vector<Vector> transposed(std::vector<Vector> rows) {
@@ -160,6 +180,7 @@ class PackEmitter {
   }
 
   Machine& m_;
+  Compiler& compiler_;
   const PanelFormat& format_;
   const Depth& depth_;
   LaneEmitter lanes_{m_};
@@ -180,15 +201,12 @@ class PackEmitter {
 
 Function emit_pack(Compiler& compiler, const PanelFormat& format, const Depth& depth) {
   const std::unique_ptr<Machine> machine = compiler.begin_function();
-  PackEmitter emitter(*machine, format, depth);
+  PackEmitter emitter(*machine, compiler, format, depth);
   if (format.fetches_target) compiler.note(Feature::kFetchedTarget);
   if (format.fetches_next_panel) compiler.note(Feature::kFetchedPanel);
   if (format.source_stride == 1) {
     compiler.note(Feature::kPackByCopy);
-    // Intel's cores store twice as fast into one line as into several in turn.
-    const bool gathers_steps = compiler.is_for_intel() && format.step_bytes < kCacheLine && depth.is_even();
-    if (gathers_steps) compiler.note(Feature::kGatheredSteps);
-    emitter.by_steps(gathers_steps);
+    emitter.by_steps();
   } else {
     compiler.note(emitter.can_transpose(1) ? Feature::kPackByTransposing : Feature::kPackByLanes);
     emitter.by_panels();

@@ -35,6 +35,12 @@ Vector Machine::copy(Vector from) {
   return to;
 }
 
+std::array<Vector, 2> Machine::load_with_next(std::span<const Piece> blocks) {
+  std::vector<Piece> next(blocks.begin(), blocks.end());
+  for (Piece& block : next) block.address.offset += block.bytes;
+  return {load(blocks), load(next)};
+}
+
 void Machine::accumulate_multiple(DType type, Vector total, Vector a, Address b) {
   accumulate_product(type, total, a, broadcast({b, byte_size(type)}));
 }

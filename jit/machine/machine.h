@@ -1,6 +1,7 @@
 // The vector interface: all that kernel emitters know of an instruction set. One Machine builds one function.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -116,6 +117,8 @@ class Machine {
   virtual void store(std::span<const Piece> pieces, Vector value) = 0;
   Vector load(Address from, int bytes);
   void store(Address to, int bytes, Vector value);
+  // A vector of these blocks, and one of the block that follows each. AVX-512 takes half the loads and more shuffles.
+  virtual std::array<Vector, 2> load_with_next(std::span<const Piece> blocks);
   virtual Vector broadcast(Piece from) = 0;
   virtual Vector broadcast(Word value) = 0;
   virtual void prefetch(Address address) = 0;

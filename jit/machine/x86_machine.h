@@ -50,6 +50,7 @@ class X86Machine final : public Machine {
 
   Vector load(std::span<const Piece> pieces) override;
   void store(std::span<const Piece> pieces, Vector value) override;
+  std::array<Vector, 2> load_with_next(std::span<const Piece> blocks) override;
   Vector broadcast(Piece from) override;
   Vector broadcast(Word value) override;
   void prefetch(Address address) override;

@@ -52,6 +52,20 @@ Vector X86Machine::load(std::span<const Piece> pieces) {
   return result;
 }
 
+std::array<Vector, 2> X86Machine::load_with_next(std::span<const Piece> blocks) {
+  if (blocks.size() != 4) return Machine::load_with_next(blocks);
+  const auto pairs_from = [&](size_t i) {
+    const Vector lower = load(blocks[i].address, 2 * kBlock);
+    return to_vector(Id::kIdVinsertf64x4, {reg(lower), memory(blocks[i + 1].address, 2 * kBlock), immediate(1)});
+  };
+  constexpr int kEvenBlocks = 0b10'00'10'00;
+  constexpr int kOddBlocks = 0b11'01'11'01;
+  const Vector lower = pairs_from(0);
+  const Vector upper = pairs_from(2);
+  return {to_vector(Id::kIdVshuff32x4, {reg(lower), reg(upper), immediate(kEvenBlocks)}),
+          to_vector(Id::kIdVshuff32x4, {reg(lower), reg(upper), immediate(kOddBlocks)})};
+}
+
 void X86Machine::store(std::span<const Piece> pieces, Vector value) {
   constexpr std::array kExtracts = {Id::kIdVpextrb, Id::kIdVpextrw, Id::kIdVpextrd, Id::kIdVpextrq};
   Vector block = value;
