@@ -12,7 +12,7 @@ namespace {
 constexpr int kBlockBytes = 16;
 constexpr int kGatheredSteps = 8;
 constexpr int kPrefetchSteps = 8;
-constexpr int kTransposedPrefetchSteps = 32;
+constexpr int kTransposedPrefetchSteps = 16;
 constexpr int64_t kPrefetchLaneBytes = int64_t{2} * kCacheLine;
 // A shorter lane ends before fetching ahead in it pays.
 constexpr int64_t kLongLaneBytes = 1024;
@@ -116,11 +116,15 @@ class PackEmitter {
     for (int step = 0; step < count; ++step) copy_step(from + step * depth_.stride, to + step * step_bytes_, 0, width);
   }
 
+  // One line for each of these steps, unless they share lines.
   void fetch_target(Address to, int steps) {
-    if (format_.fetches_next_panel) {
-      for (int step = 0; step < steps; ++step) m_.prefetch(to + (step * step_bytes_ + format_.panel_bytes));
-    } else if (format_.fetches_target) {
-      prefetch_lines(m_, to + kTransposedPrefetchSteps * step_bytes_, steps * step_bytes_);
+    if (!format_.fetches_next_panel && !format_.fetches_target) return;
+    const Address later =
+        to + (format_.fetches_next_panel ? format_.panel_bytes : kTransposedPrefetchSteps * step_bytes_);
+    if (std::abs(step_bytes_) < kCacheLine) {
+      prefetch_lines(m_, later, steps * step_bytes_);
+    } else {
+      for (int step = 0; step < steps; ++step) m_.prefetch(later + step * step_bytes_);
     }
   }
 
@@ -133,7 +137,8 @@ class PackEmitter {
 
   // Takes up to a vector of lanes. Each block of it holds a square of lanes by steps, which interleaving transposes.
   void transpose_steps(Address from, Address to, int first_lane, int end_lane, int squares) {
-    if (first_lane == 0) fetch_target(to, squares * side_);
+    const int64_t place = int64_t{first_lane} * size_;
+    if (place % kCacheLine == 0) fetch_target(to + place, squares * side_);
     if (squares > 1) fetch_lanes(from, first_lane, end_lane);
     std::vector<std::vector<Vector>> rows(squares);
     for (int row = first_lane; row < first_lane + side_; ++row) {
