@@ -52,6 +52,7 @@ enum class Feature : uint8_t {
   kUnpackedColumns,
   kTallTiles,
   kFoldedBroadcasts,
+  kHalvedBlocks,
   kKeptColumns,
   kCopiedRows,
   kPackedRows,
@@ -86,7 +87,7 @@ class Compiler {
   [[nodiscard]] int vector_count() const;
   [[nodiscard]] Core core() const { return tuning_.core; }
   [[nodiscard]] bool is_for_intel() const { return core() != Core::kNotIntel; }
-  // Whether a product's tiles wait most for the second-level cache. An Ice Lake's wait for their number of loads.
+  // Whether a product's tiles wait most for the second-level cache. On an Ice Lake, the number of loads holds them up.
   [[nodiscard]] bool waits_for_columns() const { return is_for_intel() && core() != Core::kIceLake; }
   [[nodiscard]] int64_t cache_bytes() const { return tuning_.cache_bytes; }
   [[nodiscard]] int threads() const { return threads_; }

@@ -29,7 +29,7 @@ std::vector<Isa> available_isas();
 // What ISOGRAD_ISA names, or else the best available; none on an x86 processor without AVX2.
 std::optional<Isa> default_isa();
 
-// Each of Intel's stands for the cores up to the next one.
+// Intel's cores count as the latest of these whose AVX-512 extensions they have, and without any as a Skylake.
 enum class Core : uint8_t { kNotIntel, kSkylake, kIceLake, kSapphireRapids };
 
 // The cores that the code should be fastest on. It runs anywhere, with the same bits.

@@ -189,7 +189,8 @@ TEST_F(Kernels, CopiesThatTransposeGoBySquares) {
     output(permute(input({3, 141, 263}, type), {0, 2, 1}));
     output(pad(permute(input({2, 19, 5, 7}, type), {0, 2, 3, 1}), {0, 1, 1, 0}, {0, 1, 1, 0}, 0));
   }
-  expect_agreement({"transposition", "fetched next panel", "paired squares"});
+  EXPECT_THAT(assembly(builder_.graph(), {.isa = Isa::kAvx512, .tuning = kIceLakeTuning}), HasSubstr("vinsertf64x4"));
+  expect_agreement({"transposition", "fetched next panel"});
 }
 
 TEST_F(Kernels, OnlyIntelsTranspositionOfShortRowsPrefetches) {
@@ -294,6 +295,11 @@ TEST_F(Kernels, LargeKernelsSplitIntoManyTasks) {
       }
     }
   }
+}
+
+TEST_F(Kernels, AProductOfFewStripsHalvesItsBlocks) {
+  output(tanh(matmul(input({20, 60}), input({60, 1900}))));
+  expect_agreement({"halved blocks"});
 }
 
 TEST_F(Kernels, ProductsAgreeInEveryTransposition) {
@@ -461,7 +467,7 @@ TEST_F(Kernels, AnIceLakesTilesStayWideBesideFewOrTransposedRows) {
   expect_agreement({});
 }
 
-TEST_F(Tunings, IntelsTilesFetchAtAnEvenPaceHoweverFewTheirSteps) {
+TEST_F(Tunings, IntelsTilesFetchAtAnEvenPace) {
   for (const int64_t depth : {1, 3, 17, 40, 300})
     output(matmul(input({150, depth}), input({depth, 260})) + input({150, 260}));
   EXPECT_THAT(features_with(kIceLakeTuning), IsSupersetOf({"even pace", "fetched target"}));

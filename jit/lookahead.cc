@@ -77,7 +77,7 @@ void FetchList::fetch_rest() {
 void FetchList::pop(int lines) {
   for (int i = 1; i <= lines; ++i) {
     const Address line{m_.load_word(top_ + -i * kAddressBytes)};
-    if (pace_.even_turns > 0) {
+    if (pace_.stops_at_second_level) {
       m_.prefetch_for_later(line);
     } else {
       m_.prefetch(line);

@@ -53,6 +53,21 @@ TEST_F(NestFetches, ShortRowsThatLieApartAreFetchedWholeRowsAhead) {
   EXPECT_THAT(distances(kIceLakeTuning), UnorderedElementsAre(6 * 1200, 2048));
 }
 
+TEST_F(NestFetches, RowsThatRunBackwardsAreFetchedBackwards) {
+  plan(slice(input({1000, 100}), 0, 999, 1000, -1) + 1);
+  EXPECT_THAT(distances(kIceLakeTuning), UnorderedElementsAre(6 * -400, 2048));
+}
+
+TEST_F(NestFetches, LongRowsAreFetchedAlongThemselves) {
+  plan(slice(input({20, 30000}), 1, 0, 10000) + input({10000}));
+  EXPECT_THAT(distances(kIceLakeTuning), ElementsAre(2048, 2048, 2048));
+}
+
+TEST_F(NestFetches, AnEpilogueLeavesFetchingToItsTiles) {
+  plan(matmul(input({300, 64}), input({64, 300})) + input({300, 300}));
+  EXPECT_THAT(distances(kIceLakeTuning), IsEmpty());
+}
+
 TEST_F(NestFetches, TheBusiestPhaseFetchesForTheOthers) {
   const Value x = input({100, 1000});
   const Value terms = exp(x - reduce(Op::kMax, x, {1}, true));

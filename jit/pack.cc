@@ -41,7 +41,7 @@ class PackEmitter {
       });
     };
     // Intel's cores store twice as fast into one line as into several in turn.
-    if (compiler_.is_for_intel() && step_bytes_ < kCacheLine && depth_.is_even()) {
+    if (compiler_.is_for_intel() && steps_share_lines() && depth_.is_even()) {
       compiler_.note(Feature::kGatheredSteps);
       steps_of(kGatheredSteps);
     }
@@ -59,6 +59,8 @@ class PackEmitter {
   }
 
  private:
+  [[nodiscard]] bool steps_share_lines() const { return step_bytes_ > 0 && step_bytes_ < kCacheLine; }
+
   void pack_lanes(Word from, Word panel, int first_lane, int end_lane) {
     DepthWalk walk(m_, depth_, from, table_);
     const Word to = m_.copy(panel);
@@ -112,16 +114,20 @@ class PackEmitter {
       for (int step = 0; step < count; ++step)
         prefetch_lines(m_, from + (kPrefetchSteps + step) * depth_.stride, bytes);
     }
-    if (format_.fetches_target) prefetch_lines(m_, to + kPrefetchSteps * step_bytes_, count * bytes);
+    if (format_.fetches_target) {
+      compiler_.note(Feature::kFetchedTarget);
+      prefetch_lines(m_, to + kPrefetchSteps * step_bytes_, (count - 1) * step_bytes_ + bytes);
+    }
     for (int step = 0; step < count; ++step) copy_step(from + step * depth_.stride, to + step * step_bytes_, 0, width);
   }
 
   // One line for each of these steps, unless they share lines.
   void fetch_target(Address to, int steps) {
     if (!format_.fetches_next_panel && !format_.fetches_target) return;
+    compiler_.note(format_.fetches_next_panel ? Feature::kFetchedPanel : Feature::kFetchedTarget);
     const Address later =
         to + (format_.fetches_next_panel ? format_.panel_bytes : kTransposedPrefetchSteps * step_bytes_);
-    if (std::abs(step_bytes_) < kCacheLine) {
+    if (steps_share_lines()) {
       prefetch_lines(m_, later, steps * step_bytes_);
     } else {
       for (int step = 0; step < steps; ++step) m_.prefetch(later + step * step_bytes_);
@@ -155,7 +161,7 @@ class PackEmitter {
 
   // For each square, the blocks of one of its rows.
   std::vector<Vector> load_squares(Address from, int first_lane, int end_lane, int squares) {
-    // An Ice Lake loads into a whole vector hardly more than once in a cycle.
+    // An Ice Lake makes hardly more than one AVX-512 load in a cycle.
     const bool goes_by_pairs = compiler_.core() == Core::kIceLake && squares % 2 == 0;
     std::vector<Vector> loaded;
     while (std::ssize(loaded) < squares) {
@@ -165,7 +171,7 @@ class PackEmitter {
       }
       if (blocks.empty()) {
         loaded.push_back(m_.constant(format_.dtype, 0));
-      } else if (goes_by_pairs) {
+      } else if (goes_by_pairs && std::ssize(blocks) * kBlockBytes == vector_bytes(Isa::kAvx512)) {
         compiler_.note(Feature::kPairedSquares);
         std::ranges::copy(m_.load_with_next(blocks), std::back_inserter(loaded));
       } else {
@@ -207,8 +213,6 @@ class PackEmitter {
 Function emit_pack(Compiler& compiler, const PanelFormat& format, const Depth& depth) {
   const std::unique_ptr<Machine> machine = compiler.begin_function();
   PackEmitter emitter(*machine, compiler, format, depth);
-  if (format.fetches_target) compiler.note(Feature::kFetchedTarget);
-  if (format.fetches_next_panel) compiler.note(Feature::kFetchedPanel);
   if (format.source_stride == 1) {
     compiler.note(Feature::kPackByCopy);
     emitter.by_steps();

@@ -16,14 +16,14 @@ constexpr int kMostRows = 12;
 constexpr int kMostVectors = 8;
 // Below its usual height, a tile this wide uses its columns faster than the second-level cache brings them. Few rows
 // would make many such tiles, so they go into taller ones of half the width. So do contiguous rows, of which eight are
-// packed by one aligned store.
+// packed by one aligned store. Not on an Ice Lake, for which the narrower tile has too many loads.
 constexpr int64_t kWideStepBytes = 256;
 constexpr int64_t kFewRows = 128;
 constexpr int64_t kNarrowRows = 8;
 // Some cores have few loads from that cache under way at once, and take the tallest such tile wherever they can.
 constexpr int64_t kTallRows = 14;
 constexpr int64_t kWidestBlock = 1024;
-// Of one step. A narrower block would cost more in passes over the rows than any reason to narrow it saves.
+// Of one step. A narrower block would cost too many passes over the rows.
 constexpr int64_t kNarrowestBlockBytes = 1024;
 // Bounds a thread's stack of chunk totals, and with it the strips that one packing of the columns serves.
 constexpr int64_t kStackBytes = int64_t{8704} << 10;
@@ -35,6 +35,8 @@ constexpr int64_t kResidentBytes = int64_t{16} << 10;
 constexpr int64_t kStripsToPack = 5;
 // Packing them costs about two strips' time, so a run that does it again must be this long.
 constexpr int64_t kStripsToPackAgain = 20;
+// And it takes most of a share. What it leaves is enough to even out a core that is a quarter slower.
+constexpr int64_t kPartsToPackAgain = 8;
 constexpr int64_t kTilesToCopyRows = 8;
 constexpr double kLeastRunCycles = 40000;
 constexpr int64_t kTasksPerThread = 4;
@@ -187,7 +189,9 @@ void choose_blocks(const Kernel& kernel, Compiler& compiler, ProductTiling& tili
     const bool is_tall = 2 * tasks * tiling.tile_rows > threads * block_columns();
     if (is_tall && (tasks % threads == 0 || tasks >= enough)) break;
   }
-  while (blocks() * strips < std::min(worthwhile, kManyTasks) && block_columns() * size >= 2 * kNarrowestBlockBytes) {
+  while (blocks() * strips < std::min(worthwhile, kManyTasks) && 2 * tiling.column_blocks <= units &&
+         block_columns() * size >= 2 * kNarrowestBlockBytes) {
+    compiler.note(Feature::kHalvedBlocks);
     tiling.column_blocks *= 2;
   }
   tiling.most_columns = block_columns();
@@ -234,6 +238,7 @@ void choose_reuse(const Kernel& kernel, const Compiler& compiler, ProductTiling&
   tiling.packs_once = tiling.packs_columns && (tiling.keeps_columns || depth <= kDotChunk);
   if (tiling.packs_columns) {
     tiling.runs.shortest = std::max(tiling.runs.shortest, tiling.packs_once ? kStripsToPack : kStripsToPackAgain);
+    if (!tiling.packs_once) tiling.runs.parts = kPartsToPackAgain;
   }
 }
 

@@ -11,11 +11,11 @@ namespace {
 
 constexpr int kFetchedSteps = 8;
 constexpr int64_t kLargestBatch = 8;
-// At an even pace, one in so many of a tile's steps at each end fetches nothing. Its first loads, and the stores of the
-// tile before, need all the room for misses.
+// At an even pace, the first and the last sixteenth of a tile's steps take nothing from the list. Its first loads, and
+// the stores of the tile before, need all the room for misses.
 constexpr int64_t kQuietPart = 16;
 constexpr int64_t kNearedBytes = 3 * kCacheLine;  // In each turn.
-// Beside two vectors of columns, a tile with more of them waits for its loads.
+// Beside two vectors of columns, a tile that folded more rows' broadcasts would wait for its loads.
 constexpr int kFoldedRowsInSeven = 5;
 
 class StripEmitter {
@@ -110,15 +110,15 @@ class StripEmitter {
     const int64_t level_lines = level_of(format_.width * size_ / m_.vector_bytes()).fetched_lines();
     const int64_t usual_lines = lines + std::min(format_.fetched_levels, 1) * level_lines;
     if (usual_lines == 0) return;
-    FetchPace pace;
-    if (compiler_.is_for_intel()) {
-      compiler_.note(Feature::kEvenPace);
-      quiet_steps_ = format_.usual_steps / kQuietPart;
-      pace.even_turns = std::max<int64_t>((format_.usual_steps - 2 * quiet_steps_) / format_.unrolled_steps, 1);
-    }
-    // The slowest pace that empties the list within the tile.
+    const bool is_even = compiler_.is_for_intel();
+    if (is_even) compiler_.note(Feature::kEvenPace);
+    quiet_steps_ = is_even ? format_.usual_steps / kQuietPart : 0;
     const int64_t steps = std::max<int64_t>(format_.usual_steps - 2 * quiet_steps_, 1);
-    pace.batch = static_cast<int>(std::min(ceil_div(usual_lines * format_.unrolled_steps, steps), kLargestBatch));
+    // The slowest pace that empties the list within the tile.
+    const int64_t batch = ceil_div(usual_lines * format_.unrolled_steps, steps);
+    const FetchPace pace{.batch = static_cast<int>(std::min(batch, kLargestBatch)),
+                         .even_turns = is_even ? std::max<int64_t>(steps / format_.unrolled_steps, 1) : 0,
+                         .stops_at_second_level = compiler_.is_for_intel()};
     fetches_.emplace(m_, lines + format_.fetched_levels * level_lines, pace, panel_);
   }
 

@@ -120,7 +120,7 @@ class Pool {
       const int64_t limit = job.runs.tasks * (owner + 1) / job.threads;
       std::atomic<int64_t>& next = shares_[owner].next;
       for (int64_t begin = next.load(std::memory_order_relaxed); begin < limit;) {
-        const int64_t end = job.runs.end_of(begin, (limit - begin + 1) / 2, limit);
+        const int64_t end = job.runs.end_of(begin, limit - begin - (limit - begin) / job.runs.parts, limit);
         if (!next.compare_exchange_weak(begin, end, std::memory_order_relaxed)) continue;
         job.call(job.body, begin, end, thread);
         begin = end;

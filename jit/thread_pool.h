@@ -19,6 +19,8 @@ struct Runs {
   int64_t block = 1;
   int64_t longest = 1;
   int64_t shortest = 1;  // No run is cut shorter than this for the sake of balance.
+  // A run leaves one part in so many of what remains of its share, which another thread may take.
+  int64_t parts = 2;
 
   // Where the run that starts at `begin` ends, if it should have about `wanted` tasks and not pass `limit`.
   [[nodiscard]] int64_t end_of(int64_t begin, int64_t wanted, int64_t limit) const;

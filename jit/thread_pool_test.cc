@@ -38,8 +38,11 @@ TEST(ThreadPool, RunsEachTaskOnceOnAThreadOfItsOwn) {
 TEST(ThreadPool, RunsCoverEachTaskOnceAndKeepTheirBounds) {
   for (int round = 0; round < 600; ++round) {
     const int64_t block = 1 + round % 41;
-    const Runs runs{
-        .tasks = block * (round % 6), .block = block, .longest = 1 + round % 23, .shortest = 1 + round % 11};
+    const Runs runs{.tasks = block * (round % 6),
+                    .block = block,
+                    .longest = 1 + round % 23,
+                    .shortest = 1 + round % 11,
+                    .parts = 2 + round % 13};
     std::vector<int> visits(runs.tasks);
     parallel_runs(1 + round % 7, runs, [&](int64_t begin, int64_t end, int) {
       EXPECT_LT(begin, end);
@@ -54,11 +57,15 @@ TEST(ThreadPool, RunsCoverEachTaskOnceAndKeepTheirBounds) {
 TEST(ThreadPool, AShareEndsInShortRunsThatAnotherThreadCanTake) {
   // This team has one member, so it takes both shares, in order.
   borrow_threads([](void (*work)(void*, int), void* context) { work(context, 0); });
-  std::vector<int64_t> lengths;
-  parallel_runs(2, {.tasks = 128, .block = 64, .longest = 64, .shortest = 8},
-                [&](int64_t begin, int64_t end, int) { lengths.push_back(end - begin); });
+  const auto lengths_with = [](int64_t parts) {
+    std::vector<int64_t> lengths;
+    parallel_runs(2, {.tasks = 128, .block = 64, .longest = 64, .shortest = 8, .parts = parts},
+                  [&](int64_t begin, int64_t end, int) { lengths.push_back(end - begin); });
+    return lengths;
+  };
+  EXPECT_THAT(lengths_with(2), ::testing::ElementsAre(32, 16, 8, 8, 32, 16, 8, 8));
+  EXPECT_THAT(lengths_with(8), ::testing::ElementsAre(56, 8, 56, 8));
   borrow_threads(nullptr);
-  EXPECT_THAT(lengths, ::testing::ElementsAre(32, 16, 8, 8, 32, 16, 8, 8));
 }
 
 TEST(ThreadPool, WakesWorkersThatHaveGoneToSleep) {
