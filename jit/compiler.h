@@ -53,6 +53,7 @@ enum class Feature : uint8_t {
   kTallTiles,
   kFoldedBroadcasts,
   kHalvedBlocks,
+  kWeighedShares,
   kKeptColumns,
   kCopiedRows,
   kPackedRows,

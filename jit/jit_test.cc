@@ -302,6 +302,11 @@ TEST_F(Kernels, AProductOfFewStripsHalvesItsBlocks) {
   expect_agreement({"halved blocks"});
 }
 
+TEST_F(Kernels, ThreadsShareUnequalBlocksByTheirColumns) {
+  output(matmul(input({400, 256}), input({256, 320})));
+  expect_agreement({"weighed shares"});
+}
+
 TEST_F(Kernels, ProductsAgreeInEveryTransposition) {
   for (const auto& [m, k, n] : {std::tuple{67, 3 * 256 + 5, 83}, {1, 300, 70}, {13, 9, 1}, {5, 7 * 256, 17}}) {
     output(matmul(input({m, k}), input({k, n})));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdlib>
 #include <limits>
 #include <tuple>
@@ -242,6 +243,34 @@ void choose_reuse(const Kernel& kernel, const Compiler& compiler, ProductTiling&
   }
 }
 
+// The task before which so large a fraction of the result's elements lie.
+int64_t task_at(double fraction, int64_t columns, const ProductTiling& tiling) {
+  const double passes = fraction * static_cast<double>(tiling.batches * tiling.depth_groups);
+  const double column = (passes - std::floor(passes)) * static_cast<double>(columns);
+  const int64_t units = ceil_div(columns, tiling.column_unit);
+  // The inverse of piece_of.
+  const int64_t block = ((static_cast<int64_t>(column) / tiling.column_unit + 1) * tiling.column_blocks - 1) / units;
+  const auto [begin, end] = piece_of(columns, tiling.column_unit, tiling.column_blocks, block);
+  const double within = (column - static_cast<double>(begin)) / static_cast<double>(end - begin);
+  return (static_cast<int64_t>(passes) * tiling.column_blocks + block) * tiling.runs.block +
+         static_cast<int64_t>(within * static_cast<double>(tiling.runs.block));
+}
+
+// Blocks may differ by a unit of columns. To make up for that, a thread may have to pack one more of them.
+void choose_shares(const Kernel& kernel, Compiler& compiler, ProductTiling& tiling) {
+  const int threads = compiler.threads();
+  if (!tiling.is_threaded) return;
+  std::vector<int64_t> starts(threads);
+  int64_t furthest_move = 0;
+  for (int thread = 0; thread < threads; ++thread) {
+    starts[thread] = task_at(static_cast<double>(thread) / threads, kernel.shape.back(), tiling);
+    furthest_move = std::max(furthest_move, std::abs(starts[thread] - tiling.runs.start_of_share(thread, threads)));
+  }
+  if (furthest_move <= kStripsToPack) return;
+  compiler.note(Feature::kWeighedShares);
+  tiling.runs.share_starts = std::move(starts);
+}
+
 }  // namespace
 
 Layout depth_layout(const Kernel& kernel, const Access& factor) {
@@ -280,6 +309,7 @@ ProductTiling choose_tiling(const Kernel& kernel, Compiler& compiler) {
   choose_blocks(kernel, compiler, tiling);
   choose_packing(kernel, tiling);
   choose_reuse(kernel, compiler, tiling);
+  choose_shares(kernel, compiler, tiling);
   // A low tile waits for its own results, so several each give up a row. Packed tiles must be equal but for the last.
   const int64_t rows = kernel.shape[tiling.tile_axis];
   const int64_t tiles = ceil_div(rows, tiling.tile_rows);

@@ -1,9 +1,7 @@
 // One routine for each kind of kernel. Each is in the file of its name.
 #pragma once
 
-#include <algorithm>
 #include <memory>
-#include <utility>
 
 #include "jit/compiler.h"
 #include "passes/plan.h"
@@ -18,12 +16,6 @@ std::unique_ptr<Routine> reduce_routine(Kernel kernel, Compiler& compiler);
 std::unique_ptr<Routine> product_routine(Kernel kernel, Compiler& compiler);
 std::unique_ptr<Routine> scan_routine(Kernel kernel, Compiler& compiler);
 std::unique_ptr<Routine> sort_routine(const Kernel& kernel, Compiler& compiler);
-
-// Piece `index` of `size` cut into `pieces`, at multiples of `unit`.
-constexpr std::pair<int64_t, int64_t> piece_of(int64_t size, int64_t unit, int64_t pieces, int64_t index) {
-  const int64_t units = ceil_div(size, unit);
-  return {units * index / pieces * unit, std::min(size, units * (index + 1) / pieces * unit)};
-}
 
 // The sum of index times stride, for the index that comes `rank`th in the shape's row-major order.
 inline int64_t position_of(int64_t rank, const Dims& shape, const Dims& strides) {

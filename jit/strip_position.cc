@@ -1,6 +1,6 @@
 #include "jit/strip_position.h"
 
-#include "jit/routines.h"
+#include "jit/thread_pool.h"
 
 namespace isograd::jit {
 

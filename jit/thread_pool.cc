@@ -45,7 +45,7 @@ bool spin_until(Done done) {
 
 struct Job {
   int threads;
-  Runs runs;
+  const Runs& runs;
   RunCall call;
   const void* body;
 };
@@ -55,7 +55,7 @@ class Pool {
   bool try_run(const Job& job) {
     if (is_busy_.exchange(true, std::memory_order_acquire)) return false;
     for (int thread = 0; thread < job.threads; ++thread) {
-      shares_[thread].next.store(job.runs.tasks * thread / job.threads, std::memory_order_relaxed);
+      shares_[thread].next.store(job.runs.start_of_share(thread, job.threads), std::memory_order_relaxed);
     }
     if (const Team team = team_) {
       run_on(team, job);
@@ -117,7 +117,7 @@ class Pool {
     notice_new_code();
     for (int turn = 0; turn < job.threads; ++turn) {
       const int owner = (thread + turn) % job.threads;
-      const int64_t limit = job.runs.tasks * (owner + 1) / job.threads;
+      const int64_t limit = job.runs.start_of_share(owner + 1, job.threads);
       std::atomic<int64_t>& next = shares_[owner].next;
       for (int64_t begin = next.load(std::memory_order_relaxed); begin < limit;) {
         const int64_t end = job.runs.end_of(begin, limit - begin - (limit - begin) / job.runs.parts, limit);
@@ -173,6 +173,10 @@ Pool& pool() {
 }  // namespace
 
 void borrow_threads(Team team) { pool().set_team(team); }
+
+int64_t Runs::start_of_share(int thread, int threads) const {
+  return std::ssize(share_starts) == threads && thread < threads ? share_starts[thread] : tasks * thread / threads;
+}
 
 int64_t Runs::end_of(int64_t begin, int64_t wanted, int64_t limit) const {
   if (longest == 1) return begin + 1;

@@ -3,6 +3,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "ir/layout.h"
 
 namespace isograd::jit {
 
@@ -13,6 +17,12 @@ inline void notice_new_code() {
 #endif
 }
 
+// Piece `index` of `size` cut into `pieces`, at multiples of `unit`.
+constexpr std::pair<int64_t, int64_t> piece_of(int64_t size, int64_t unit, int64_t pieces, int64_t index) {
+  const int64_t units = ceil_div(size, unit);
+  return {units * index / pieces * unit, std::min(size, units * (index + 1) / pieces * unit)};
+}
+
 // Tasks that are cheaper done together. They come in blocks, and a run of them stays within one.
 struct Runs {
   int64_t tasks = 0;
@@ -21,7 +31,11 @@ struct Runs {
   int64_t shortest = 1;  // No run is cut shorter than this for the sake of balance.
   // A run leaves one part in so many of what remains of its share, which another thread may take.
   int64_t parts = 2;
+  // Where tasks are unequal: the first of each thread's share. Any other number of threads shares them by count.
+  std::vector<int64_t> share_starts;
 
+  // For `thread == threads`, the end of the last.
+  [[nodiscard]] int64_t start_of_share(int thread, int threads) const;
   // Where the run that starts at `begin` ends, if it should have about `wanted` tasks and not pass `limit`.
   [[nodiscard]] int64_t end_of(int64_t begin, int64_t wanted, int64_t limit) const;
 };

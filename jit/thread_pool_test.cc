@@ -68,6 +68,19 @@ TEST(ThreadPool, AShareEndsInShortRunsThatAnotherThreadCanTake) {
   borrow_threads(nullptr);
 }
 
+TEST(ThreadPool, SharesStartWhereTheyAreToldIfThatIsForSoManyThreads) {
+  borrow_threads([](void (*work)(void*, int), void* context) { work(context, 0); });
+  const auto starts_on = [](int threads) {
+    std::vector<int64_t> starts;
+    parallel_runs(threads, {.tasks = 90, .block = 90, .longest = 90, .shortest = 90, .share_starts = {0, 0, 70}},
+                  [&](int64_t begin, int64_t, int) { starts.push_back(begin); });
+    return starts;
+  };
+  EXPECT_THAT(starts_on(3), ::testing::ElementsAre(0, 70));
+  EXPECT_THAT(starts_on(2), ::testing::ElementsAre(0, 45));
+  borrow_threads(nullptr);
+}
+
 TEST(ThreadPool, WakesWorkersThatHaveGoneToSleep) {
   for (const int threads : {5, 2, 5}) {
     meet(threads);
