@@ -179,6 +179,14 @@ void add_streamed_layer(Draft& draft, DType dtype) {
   add_epilogue(draft, matmul(rows, view(stored, {{batch, k, n}, {gap, random.percent(90) ? n : n - 1, 1}})));
 }
 
+// Enough work for threads, in so few rows that they need more blocks of columns.
+void add_wide_layer(Draft& draft, DType dtype) {
+  Random& random = draft.random();
+  const int64_t k = random.between(90, 128);
+  const Value rows = producer(draft, dtype, {random.between(5, 14), k});
+  add_epilogue(draft, matmul(rows, producer(draft, dtype, {k, random.between(1400, 3100)})));
+}
+
 // One row that is a few pieces of a large array.
 void add_scattered_row(Draft& draft, DType dtype) {
   Random& random = draft.random();
@@ -192,7 +200,8 @@ struct Layer {
   int weight;
 };
 
-constexpr std::array kLayers = {Layer{add_dense_layer, 5}, Layer{add_streamed_layer, 2}, Layer{add_scattered_row, 1}};
+constexpr std::array kLayers = {Layer{add_dense_layer, 5}, Layer{add_streamed_layer, 3}, Layer{add_wide_layer, 1},
+                                Layer{add_scattered_row, 1}};
 
 // The usual layer of a network: 3 by 3 taps on a padded image, as large as the scale allows.
 void add_image_layer(Draft& draft, DType dtype) {
