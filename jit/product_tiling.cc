@@ -36,7 +36,7 @@ constexpr int64_t kResidentBytes = int64_t{16} << 10;
 constexpr int64_t kStripsToPack = 5;
 // Packing them costs about two strips' time, so a run that does it again must be this long.
 constexpr int64_t kStripsToPackAgain = 20;
-// And it takes most of a share. What it leaves is enough to even out a core that is a quarter slower.
+// And it takes most of a share, or all of a short one.
 constexpr int64_t kPartsToPackAgain = 8;
 constexpr int64_t kTilesToCopyRows = 8;
 constexpr double kLeastRunCycles = 40000;
@@ -243,7 +243,7 @@ void choose_reuse(const Kernel& kernel, const Compiler& compiler, ProductTiling&
   }
 }
 
-// The task before which so large a fraction of the result's elements lie.
+// The task before which so large a fraction of the work lies, if all groups of the depth count alike.
 int64_t task_at(double fraction, int64_t columns, const ProductTiling& tiling) {
   const double passes = fraction * static_cast<double>(tiling.batches * tiling.depth_groups);
   const double column = (passes - std::floor(passes)) * static_cast<double>(columns);
@@ -259,12 +259,14 @@ int64_t task_at(double fraction, int64_t columns, const ProductTiling& tiling) {
 // Blocks may differ by a unit of columns. To make up for that, a thread may have to pack one more of them.
 void choose_shares(const Kernel& kernel, Compiler& compiler, ProductTiling& tiling) {
   const int threads = compiler.threads();
-  if (!tiling.is_threaded) return;
+  if (!tiling.is_threaded || tiling.runs.tasks < threads) return;
   std::vector<int64_t> starts(threads);
   int64_t furthest_move = 0;
   for (int thread = 0; thread < threads; ++thread) {
-    starts[thread] = task_at(static_cast<double>(thread) / threads, kernel.shape.back(), tiling);
-    furthest_move = std::max(furthest_move, std::abs(starts[thread] - tiling.runs.start_of_share(thread, threads)));
+    const int64_t even = task_at(static_cast<double>(thread) / threads, kernel.shape.back(), tiling);
+    furthest_move = std::max(furthest_move, std::abs(even - tiling.runs.start_of_share(thread, threads)));
+    const int64_t nearest_block = (even + tiling.runs.block / 2) / tiling.runs.block * tiling.runs.block;
+    starts[thread] = std::abs(nearest_block - even) < kStripsToPack ? nearest_block : even;
   }
   if (furthest_move <= kStripsToPack) return;
   compiler.note(Feature::kWeighedShares);

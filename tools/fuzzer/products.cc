@@ -200,7 +200,7 @@ struct Layer {
   int weight;
 };
 
-constexpr std::array kLayers = {Layer{add_dense_layer, 5}, Layer{add_streamed_layer, 3}, Layer{add_wide_layer, 1},
+constexpr std::array kLayers = {Layer{add_dense_layer, 5}, Layer{add_streamed_layer, 3}, Layer{add_wide_layer, 4},
                                 Layer{add_scattered_row, 1}};
 
 // The usual layer of a network: 3 by 3 taps on a padded image, as large as the scale allows.
@@ -225,7 +225,7 @@ void add_image_layer(Draft& draft, DType dtype) {
 
 void add_product(Draft& draft) {
   const DType dtype = product_type(draft.random());
-  if (draft.scale() >= kLayerScale && draft.random().percent(24)) {
+  if (draft.scale() >= kLayerScale && draft.random().percent(36)) {
     draft.random().pick_weighted(kLayers).add(draft, dtype);
     return;
   }
