@@ -189,7 +189,10 @@ class Run {
   }
 
   void run_strip() {
-    for (size_t i = 0; i < code_.fetched.size(); ++i) call_.ahead[i] = fetches_body_ ? at_.fetched(i) : 0;
+    // A line that two tiles share is fetched by the first of them.
+    for (size_t i = 0; i < code_.fetched.size(); ++i) {
+      call_.ahead[i] = fetches_body_ ? at_.fetched(i) + kCacheLine - 1 : 0;
+    }
     call_.free_level = level_ + (at_.strip() - first_strip_) * level_gap_;
     call_.result = !is_last_ ? 0 : code_.result ? at_.result() : scratch_ + code_.strip_at;
     (at_.row_count() == tiling_.tile_rows ? code_.tall_strip : code_.short_strip)(&call_);
