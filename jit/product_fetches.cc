@@ -74,7 +74,9 @@ class FetchChooser {
     if (steps < steps_ || steps > kMostSparseness * steps_) return std::nullopt;
     if (step_gap == size || (step_gap == 2 * size && lane_gap != size))
       return Region{lanes, lane_gap, steps * step_gap};
-    if (lane_gap == size) return Region{steps, step_gap, std::min(lanes * size, std::abs(step_gap))};
+    if (lane_gap == size || lane_gap == 2 * size) {
+      return Region{steps, step_gap, std::min(lanes * lane_gap, std::abs(step_gap))};
+    }
     return std::nullopt;
   }
 
