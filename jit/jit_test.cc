@@ -303,7 +303,8 @@ TEST_F(Kernels, AProductOfFewStripsHalvesItsBlocks) {
 }
 
 TEST_F(Kernels, ThreadsShareUnequalBlocksByTheirColumns) {
-  output(matmul(input({400, 256}), input({256, 320})));
+  // Blocks of 64 and 80 columns on every instruction set.
+  output(matmul(input({520, 256}, DType::kF64), input({256, 144}, DType::kF64)));
   expect_agreement({"weighed shares"});
 }
 
