@@ -131,6 +131,7 @@ isograd_library(
     deps = [
         ":compiler",
         ":placement",
+        "//passes:cost",
     ],
 )
 
@@ -188,6 +189,7 @@ isograd_library(
         ":product_tiling",
         ":strip",
         "//ir:limits",
+        "//passes:cost",
     ],
 )
 

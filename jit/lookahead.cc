@@ -53,11 +53,11 @@ void FetchList::add(Word start, const Region& region) {
 }
 
 void FetchList::close() {
-  if (pace_.even_turns > 0 && pace_.batch > 1) surplus_bytes_ = m_.add(bytes_, -pace_.even_turns * kAddressBytes);
+  if (pace_.is_even() && pace_.batch > 1) surplus_bytes_ = m_.add(bytes_, -pace_.even_turns * kAddressBytes);
 }
 
 void FetchList::take_turn() {
-  const int usual = pace_.even_turns > 0 ? 1 : pace_.batch;
+  const int usual = pace_.is_even() ? 1 : pace_.batch;
   const int more = pace_.batch - usual;
   m_.when(bytes_, Condition::kGreaterOrEqual, 1, [&] {
     pop(usual);
@@ -77,7 +77,7 @@ void FetchList::fetch_rest() {
 void FetchList::pop(int lines) {
   for (int i = 1; i <= lines; ++i) {
     const Address line{m_.load_word(top_ + -i * kAddressBytes)};
-    if (pace_.stops_at_second_level) {
+    if (pace_.is_even()) {
       m_.prefetch_for_later(line);
     } else {
       m_.prefetch(line);

@@ -28,9 +28,10 @@ struct Lookahead {
 struct FetchPace {
   int batch = 1;
   // Unless 0, the list is to last for so many turns: one line leaves in each, and a batch only while more lines wait
-  // than turns.
+  // than turns. Such lines stop at the second-level cache.
   int64_t even_turns = 0;
-  bool stops_at_second_level = false;
+
+  [[nodiscard]] bool is_even() const { return even_turns > 0; }
 };
 
 // The addresses of lines to fetch, last in and first out. A burst of requests would take all the room that a core has

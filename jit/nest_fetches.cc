@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "passes/cost.h"
+
 namespace isograd::jit {
 namespace {
 
@@ -86,8 +88,7 @@ class FetchChooser {
   // Intel's own prefetching stops at each page, and its stores wait for one missing line at a time.
   void add_stream(int id) {
     const Access& access = kernel_.accesses[id];
-    const auto [low, high] = Layout{kernel_.shape, access.strides}.span();
-    if (access.indexed_size != 0 || (high - low) * byte_size(access.dtype) < kShortestStreamBytes) return;
+    if (access.indexed_size != 0 || span_bytes(kernel_, access) < kShortestStreamBytes) return;
     const int64_t row = row_bytes(id);
     const int64_t gap = last_ == 0 ? row : gap_along(last_ - 1, id);
     // Past the end of a short row may lie what the kernel never touches.

@@ -1,6 +1,7 @@
 #include "jit/product_fetches.h"
 
 #include "jit/strip.h"
+#include "passes/cost.h"
 
 namespace isograd::jit {
 namespace {
@@ -12,9 +13,9 @@ constexpr int64_t kColumnLinesPerTile = 32;
 // A chunk of an image is fetched with its padding and with what a stride passes over, up to so many times its size.
 constexpr int64_t kMostSparseness = 5;
 
-class FetchChooser {
+class LookaheadChooser {
  public:
-  FetchChooser(ProductCode& code, const Kernel& kernel, Compiler& compiler)
+  LookaheadChooser(ProductCode& code, const Kernel& kernel, Compiler& compiler)
       : code_(code), kernel_(kernel), compiler_(compiler) {}
 
   std::vector<Lookahead> run() {
@@ -26,12 +27,7 @@ class FetchChooser {
   }
 
  private:
-  [[nodiscard]] bool is_cold(const Access& access) const {
-    Dims shape = kernel_.shape;
-    if (access.strides.size() > shape.size()) shape.insert(shape.end(), kernel_.depth.begin(), kernel_.depth.end());
-    const auto [low, high] = Layout{shape, access.strides}.span();
-    return (high - low) * byte_size(access.dtype) > kColdBytes;
-  }
+  [[nodiscard]] bool is_cold(const Access& access) const { return span_bytes(kernel_, access) > kColdBytes; }
 
   void add_body() {
     for (const Access& access : kernel_.accesses) {
@@ -119,7 +115,7 @@ class FetchChooser {
 }  // namespace
 
 std::vector<Lookahead> choose_lookaheads(ProductCode& code, const Kernel& kernel, Compiler& compiler) {
-  return FetchChooser(code, kernel, compiler).run();
+  return LookaheadChooser(code, kernel, compiler).run();
 }
 
 }  // namespace isograd::jit

@@ -117,8 +117,7 @@ class StripEmitter {
     // The slowest pace that empties the list within the tile.
     const int64_t batch = ceil_div(usual_lines * format_.unrolled_steps, steps);
     const FetchPace pace{.batch = static_cast<int>(std::min(batch, kLargestBatch)),
-                         .even_turns = is_even ? std::max<int64_t>(steps / format_.unrolled_steps, 1) : 0,
-                         .stops_at_second_level = compiler_.is_for_intel()};
+                         .even_turns = is_even ? std::max<int64_t>(steps / format_.unrolled_steps, 1) : 0};
     fetches_.emplace(m_, lines + format_.fetched_levels * level_lines, pace, panel_);
   }
 

@@ -5,13 +5,22 @@
 namespace isograd {
 namespace {
 
-double bytes_of(const Access& access, const Dims& shape) {
+// A factor's strides go on along the depth.
+Dims shape_of(const Kernel& kernel, const Access& access) {
+  Dims shape = kernel.shape;
+  if (access.strides.size() > shape.size()) shape.insert(shape.end(), kernel.depth.begin(), kernel.depth.end());
+  return shape;
+}
+
+double bytes_of(const Kernel& kernel, const Access& access) {
   if (access.slot == Access::kNoSlot) return 0;
-  int64_t count = 1;
-  for (int axis = 0; axis < rank_of(shape); ++axis) count *= access.strides[axis] != 0 ? shape[axis] : 1;
-  const auto [low, high] = Layout{shape, access.strides}.span();
-  const int64_t distinct = access.indexed_size > 0 ? element_count(shape) : std::min(count, high - low);
-  return static_cast<double>(distinct) * byte_size(access.dtype);
+  const Dims shape = shape_of(kernel, access);
+  double count = 1;
+  for (int axis = 0; axis < rank_of(shape); ++axis) {
+    if (access.strides[axis] != 0 || access.indexed_size > 0) count *= static_cast<double>(shape[axis]);
+  }
+  const double bytes = count * byte_size(access.dtype);
+  return access.indexed_size > 0 ? bytes : std::min(bytes, static_cast<double>(span_bytes(kernel, access)));
 }
 
 int operations_in(const Step& step) {
@@ -45,13 +54,16 @@ int operations_for_each_element(const Kernel& kernel) {
 Cost cost_of(const Kernel& kernel) {
   const auto elements = static_cast<double>(element_count(kernel.shape));
   Cost cost{.operations = elements * operations_for_each_element(kernel)};
-  for (const Access& access : kernel.accesses) cost.bytes += bytes_of(access, kernel.shape);
+  for (const Access& access : kernel.accesses) cost.bytes += bytes_of(kernel, access);
   if (kernel.kind != KernelKind::kProduct) return cost;
   cost.operations += 2 * elements * static_cast<double>(element_count(kernel.depth));
-  Dims whole = kernel.shape;
-  whole.insert(whole.end(), kernel.depth.begin(), kernel.depth.end());
-  for (const Access& factor : kernel.factors) cost.bytes += bytes_of(factor, whole);
+  for (const Access& factor : kernel.factors) cost.bytes += bytes_of(kernel, factor);
   return cost;
+}
+
+int64_t span_bytes(const Kernel& kernel, const Access& access) {
+  const auto [low, high] = Layout{shape_of(kernel, access), access.strides}.span();
+  return (high - low) * byte_size(access.dtype);
 }
 
 }  // namespace isograd

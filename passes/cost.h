@@ -12,4 +12,7 @@ struct Cost {
 
 Cost cost_of(const Kernel& kernel);
 
+// From the first byte to the last that a load, a store or a product's factor reaches, leaving indices aside.
+int64_t span_bytes(const Kernel& kernel, const Access& access);
+
 }  // namespace isograd
