@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import torch
 from torch import fx
+from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
 
 from isograd._saved import Add, Saved, is_below, storage
 
@@ -22,6 +23,7 @@ def _can_recompute(saved: Saved, node: fx.Node, source: fx.Node) -> bool:
         and not is_below(x.numel(), _FEWEST_ELEMENTS)
         and str(x.stride()) == str(y.stride())
         and saved.can_add(source)
+        and not saved.may_be_refused(source)
         and storage(node) not in saved.results
     )
 
@@ -30,7 +32,9 @@ def recompute_log_softmaxes(saved: Saved) -> None:
     """Saves the logits and two numbers for each row. A loss reads few of the other results, so none is written."""
     for node in [node for node in saved.inputs if node.target is aten._log_softmax.default]:
         logits, dim, _ = node.args
-        if not _can_recompute(saved, node, logits) or is_below(node.meta["val"].size(dim), _SHORTEST_ROW):
+        length = node.meta["val"].size(dim)
+        # A length that depends on data may be 0, which `amax` refuses.
+        if not _can_recompute(saved, node, logits) or is_below(length, _SHORTEST_ROW) or free_unbacked_symbols(length):
             continue
         # These merge with the steps of its lowering.
         add = saved.in_forward(node)

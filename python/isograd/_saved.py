@@ -37,7 +37,9 @@ class Saved:
             for operand in node.all_input_nodes
         )
         # What the user or a later write can reach.
-        self.shared = _storages(forward.find_nodes(op="placeholder")) | self.results | self.written
+        given = forward.find_nodes(op="placeholder")
+        self.shared = _storages(given) | self.results | self.written
+        self._gradientless = _storages(node for node in given if not _requires_grad(node))
 
     def in_forward(self, origin: fx.Node) -> Add:
         """Calls go right after `origin`, since the forward ends by writing to its inputs."""
@@ -70,6 +72,10 @@ class Saved:
         is_saved_otherwise = node not in self.inputs and node in self._returned[self._result_count :]
         return is_plain(node) and not is_saved_otherwise and storage(node) not in self.written
 
+    def may_be_refused(self, node: fx.Node) -> bool:
+        """An input that needs no gradient may come from inference mode, and PyTorch saves no such tensor."""
+        return node not in self.inputs and storage(node) in self._gradientless
+
     def finish(self) -> bool:
         if self._has_changed:
             self._output.args = (tuple(self._returned),)
@@ -87,6 +93,10 @@ def is_plain(node: Any) -> bool:
         and value.dtype in DTYPES
         and not node.meta.get("saved_tensor_with_no_vc_check")
     )
+
+
+def _requires_grad(node: fx.Node) -> bool:
+    return getattr(node.meta.get("tensor_meta"), "requires_grad", False)
 
 
 def storage(node: fx.Node) -> StorageWeakRef:

@@ -113,6 +113,27 @@ def test_logits_that_the_forward_overwrites_are_not_saved():
         assert_same_bits(actual, torch.autograd.grad(loss(weight, logits.clone(), labels), weight))
 
 
+@pytest.mark.parametrize(("rows", "dynamic"), [(70, False), (2, True)])
+def test_logits_may_come_from_inference_mode(rows, dynamic):
+    def loss(student, teacher):
+        return (student.softmax(1) * teacher.log_softmax(1)).sum()
+
+    with torch.inference_mode():
+        teacher = torch.randn(rows, 1001)
+    inputs = leaf(rows, 1001), teacher
+    assert_same_bits(train(compiled(loss, dynamic=dynamic), inputs)[1], one_by_one(loss, inputs))
+
+
+@pytest.mark.parametrize("least", [0, 99])
+def test_the_number_of_logits_may_depend_on_data(least):
+    def loss(logits, mask):
+        return logits[mask].log_softmax(0).square().sum()
+
+    logits = leaf(50)
+    inputs = logits, logits > least
+    assert_same_bits(train(compiled(loss, fullgraph=True), inputs)[1], one_by_one(loss, inputs))
+
+
 @pytest.mark.parametrize(("captured", "dynamic"), [(False, False), (True, False), (False, True)])
 def test_images_are_saved_with_their_channels_last(captured, dynamic):
     def loss(images, first, second):
