@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <thread>
 
 #include "autograd/autograd.h"
 
@@ -236,6 +237,13 @@ TEST(Layers, BatchNormTracksItsStatistics) {
   options.training = false;
   EXPECT_THAT(batch_norm(x, {}, {}, options)[1].to_vector<double>(),
               Pointwise(DoubleNear(1e-12), {2 / std::sqrt(1.5), 12.5 / std::sqrt(25.5)}));
+}
+
+TEST(Seeds, GiveTheSameNumbersInEveryRelease) {
+  manual_seed(7);
+  EXPECT_THAT(rand({2}).to_vector(), ElementsAre(0xf939b4p-24F, 0x36c6b7p-24F));
+  std::thread([] { EXPECT_THAT(rand({2}).to_vector(), ElementsAre(0xad3f79p-24F, 0x3d71ecp-24F)); }).join();
+  EXPECT_THAT(rand({2}).to_vector(), ElementsAre(0x6bff6fp-24F, 0x6fc445p-24F));
 }
 
 TEST(Layers, DropoutFollowsTheSeedAndPassesGradientsThroughItsMask) {

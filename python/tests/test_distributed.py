@@ -72,6 +72,14 @@ def test_the_average_is_the_trees(count, dtype):
     assert_same_bits(gradients(model), [tree_average(terms) for terms in zip(*inputs, strict=True)])
 
 
+def test_a_seed_gives_micro_batches_the_same_numbers_in_every_release():
+    model, drawn = nn.Linear(1, 1), []
+    torch.manual_seed(7)
+    with isograd.exact():
+        average_gradients(model, lambda _: drawn.append(torch.rand(()).item() * 2**24) or model.bias.sum(), range(2))
+    assert drawn == [8779808, 5374430]
+
+
 def test_each_micro_batch_of_each_step_has_its_own_random_numbers():
     model, drawn = nn.Linear(1, 1), []
 

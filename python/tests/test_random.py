@@ -27,6 +27,12 @@ def test_the_seed_rules_dropout():
     assert_same_bits([dropout(x), dropout(x)], [first, second])
 
 
+def test_a_seed_gives_the_same_numbers_in_every_release():
+    torch.manual_seed(7)
+    draws = compiled(lambda: (torch.rand(2), torch.rand(2)))()
+    assert [(each * 2**24).tolist() for each in draws] == [[7554861, 650370], [14099775, 11821022]]
+
+
 def test_masks_do_not_depend_on_graph_breaks():
     def broken(x, weight):
         hidden = F.dropout(x @ weight, 0.3).tanh()

@@ -152,6 +152,9 @@ TEST(Api, DrawsRandomNumbersFromTheSeed) {
   EXPECT_NE(drawn(1, 0), drawn(1, 1));
   EXPECT_NE(drawn(1, 0), drawn(2, 0));
   EXPECT_NE(drawn(1, 1), drawn(2, 0));
+  // Every release must give these.
+  EXPECT_THAT(drawn(7, 0), ElementsAre(0xfe0dd9p-24F, 0x99f094p-24F, 0x8ddf70p-24F, 0x2deb27p-24F));
+  EXPECT_THAT(drawn(7, 1), ElementsAre(0x613dc3p-24F, 0x52f7f8p-24F, 0x39db69p-24F, 0x96770ap-24F));
 }
 
 TEST(Api, ReportsMistakesInAGraph) {
