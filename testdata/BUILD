@@ -13,7 +13,7 @@ filegroup(
     name = "forms",
     srcs = glob([
         "debugging/**",
-        "forms/*",
+        "forms/**",
         "libfuzzer/**",
         "logs/*",
     ]),

@@ -138,6 +138,14 @@ TEST(PrimitiveGraph, HasEveryOpAndTheCommittedBits) {
   EXPECT_EQ(digests_of(interpret(source)), committed_digests("every_op"));
 }
 
+TEST(TapeCapture, HasTheTapesOwnFunctionsAndTheCommittedBits) {
+  const Case source = load_case(find_case("testdata/forms/tape"));
+  for (const char* name : {"add_gradients", "materialize_gradients", "aot_epilogue", "replay_prologue"}) {
+    EXPECT_THAT(source.text, testing::HasSubstr(cat("isograd_", name, "(")));
+  }
+  EXPECT_EQ(digests_of(interpret(source)), committed_digests("tape"));
+}
+
 TEST(Logs, GiveTheirSamplesBits) {
   for (const auto& [log, choice, sample] : {std::tuple{"aot_graphs.log", "backward", "ind_llama_block"},
                                             {"compiled_autograd.log", "", "ca_sin_cos_graph_break"},
