@@ -131,7 +131,8 @@ def test_the_number_of_logits_may_depend_on_data(least):
 
     logits = leaf(50)
     inputs = logits, logits > least
-    assert_same_bits(train(compiled(loss, fullgraph=True), inputs)[1], one_by_one(loss, inputs))
+    with torch._dynamo.config.patch(capture_dynamic_output_shape_ops=True):
+        assert_same_bits(train(compiled(loss, fullgraph=True), inputs)[1], one_by_one(loss, inputs))
 
 
 @pytest.mark.parametrize(("captured", "dynamic"), [(False, False), (True, False), (False, True)])
