@@ -124,6 +124,7 @@ def test_logits_may_come_from_inference_mode(rows, dynamic):
     assert_same_bits(train(compiled(loss, dynamic=dynamic), inputs)[1], one_by_one(loss, inputs))
 
 
+@pytest.mark.skipif(torch.__version__ < "2.14", reason="Dynamo 2.9 cannot trace this for any back end")
 @pytest.mark.parametrize("least", [0, 99])
 def test_the_number_of_logits_may_depend_on_data(least):
     def loss(logits, mask):
@@ -131,8 +132,7 @@ def test_the_number_of_logits_may_depend_on_data(least):
 
     logits = leaf(50)
     inputs = logits, logits > least
-    with torch._dynamo.config.patch(capture_dynamic_output_shape_ops=True):
-        assert_same_bits(train(compiled(loss, fullgraph=True), inputs)[1], one_by_one(loss, inputs))
+    assert_same_bits(train(compiled(loss, fullgraph=True), inputs)[1], one_by_one(loss, inputs))
 
 
 @pytest.mark.parametrize(("captured", "dynamic"), [(False, False), (True, False), (False, True)])
