@@ -28,13 +28,13 @@ def main() -> None:
         }
         axes.barh(list(speedups), [each - 1 for each in speedups.values()], 0.27, 1, color=colour, label=contender)
     axes.set_xscale("log", base=2)
-    axes.set_xticks([0.25, 0.5, 1, 2, 4, 8], ["0.25", "0.5", "1", "2", "4", "8"])
+    axes.xaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_minor_locator(NullLocator())
     axes.set_yticks(range(len(results)), list(results))
     axes.set_ylim(len(results) - 0.5, -0.5)
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set_xlabel("Speed of a training step, as a multiple of PyTorch's fastest")
-    axes.legend(loc="lower left")
+    axes.legend()
     figure.savefig(options.out, metadata={"Date": None, "Creator": None})
 
 
