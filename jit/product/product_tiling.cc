@@ -66,6 +66,10 @@ constexpr int64_t kManyTasks = 64;
 // writing and adding each group's copy of C costs more than the split saves.
 constexpr int64_t kFewestChunksToGroup = 4;
 constexpr int64_t kDepthToGroup = 8;
+// With up to this many chunks for each thread, a short last group leaves one idle: for a tenth of the time at 9 or 18
+// chunks on two. So threads share the columns instead, if they read A in place and each gets this many bytes of a step.
+constexpr int64_t kFewChunks = 16;
+constexpr int64_t kColumnBytesToShare = 512;
 // Bytes of shared memory that the groups' copies of C may take, for each task that is wanted.
 constexpr int64_t kGroupBytes = int64_t{1088} << 10;
 
@@ -150,9 +154,14 @@ ProductTiling choose_tile_axis(const Kernel& kernel, const Compiler& compiler) {
 }
 
 // Splits K among threads where C is small beside A and B. Unlike a split of M or N, it reads neither factor twice.
-void choose_depth_groups(const Kernel& kernel, int64_t wanted_tasks, ProductTiling& tiling) {
+void choose_depth_groups(const Kernel& kernel, int64_t threads, int64_t wanted_tasks, ProductTiling& tiling) {
   const int64_t depth = element_count(kernel.depth);
   const int64_t chunks = tiling.group_chunks = ceil_div(depth, kDotChunk);
+  const bool has_wide_shares =
+      kernel.shape.back() * byte_size(kernel.factors[0].dtype) >= threads * kColumnBytesToShare;
+  if (has_wide_shares && chunks <= threads * kFewChunks && !kernel.depth.empty() &&
+      kernel.factors[0].strides.back() == 1)
+    return;
   const int64_t rows = element_count(tiling.strips) * tiling.tile_rows;
   // Each group keeps a whole result until they are joined.
   const int64_t affordable =
@@ -208,7 +217,7 @@ void choose_blocks(const Kernel& kernel, Compiler& compiler, ProductTiling& tili
   tiling.is_threaded = worthwhile > 1;
   const int64_t threads = std::min<int64_t>(compiler.threads(), worthwhile);
   const int64_t enough = std::min(worthwhile, threads * kTasksPerThread);
-  choose_depth_groups(kernel, enough, tiling);
+  choose_depth_groups(kernel, threads, enough, tiling);
   const auto blocks = [&] { return tiling.batches * tiling.column_blocks * tiling.depth_groups; };
   // Threads that share a block each pack its B, and each further block reads A once more. Add blocks until every thread
   // has whole ones, unless M is so long that sharing costs less.
