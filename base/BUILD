@@ -100,6 +100,7 @@ isograd_library(
     hdrs = ["mapped_file.h"],
     deps = [
         ":error",
+        ":integers",
         ":storage",
     ],
 )

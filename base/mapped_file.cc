@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "base/error.h"
+#include "base/integers.h"
 
 namespace isograd {
 
@@ -32,7 +33,7 @@ std::shared_ptr<Storage> map_file(const std::filesystem::path& path) {
 std::shared_ptr<Storage> part_of(const std::shared_ptr<Storage>& mapping, int64_t offset, int64_t bytes) {
   const auto release = [mapping, offset, bytes](void* /*start*/) {
     const int64_t page = sysconf(_SC_PAGESIZE);
-    const int64_t first = (offset + page - 1) / page * page;
+    const int64_t first = round_up(offset, page);
     const int64_t end = (offset + bytes) / page * page;
     if (first < end) madvise(mapping->data() + first, end - first, MADV_DONTNEED);
   };
