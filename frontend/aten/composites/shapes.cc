@@ -100,6 +100,7 @@ Term meshgrid(const Rewrite& n) {
 }
 
 Term diff(const Rewrite& n) {
+  if (n["n"].integer() == 0) return n("clone", {n["self"]});  // PyTorch then ignores `prepend` and `append`.
   List parts = {n["prepend"], n["self"], n["append"]};
   std::erase_if(parts, [](const Object& part) { return part.is_none(); });
   Term x = n("cat", {parts, n["dim"]});
