@@ -11,9 +11,11 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
+from unittest import mock
 
 import torch
 from torch import Tensor, nn
+from torch.autograd import Function
 from torch.nn.modules.module import register_module_forward_hook, register_module_forward_pre_hook
 from torch.optim import Optimizer
 from torch.optim.optimizer import register_optimizer_step_post_hook, register_optimizer_step_pre_hook
@@ -70,6 +72,7 @@ class State(TorchFunctionMode):
     @contextlib.contextmanager
     def standing_in(self) -> Iterator[None]:
         with (
+            self._in_custom_functions(),
             register_module_forward_pre_hook(_in_this_thread(self._enter_module)),
             register_module_forward_hook(_in_this_thread(self._leave_module), always_call=True),
             register_optimizer_step_pre_hook(_in_this_thread(self._begin_step)),
@@ -95,6 +98,17 @@ class State(TorchFunctionMode):
             if entry.gradient:
                 entry.gradient.name = f"{entry.name or 'tensor'}.grad"
         return results
+
+    def _in_custom_functions(self) -> contextlib.AbstractContextManager[object]:
+        """No mode sees the tensors that a custom autograd function is given."""
+        original, thread = vars(Function)["apply"], threading.get_ident()
+
+        def apply(function: type, /, *args: Any, **kwargs: Any) -> Any:
+            if threading.get_ident() == thread:
+                args = tuple(self.stand_in(each) if isinstance(each, Tensor) else each for each in args)
+            return original.__get__(None, function)(*args, **kwargs)
+
+        return mock.patch.object(Function, "apply", classmethod(apply))
 
     def _add(self, tensor: Tensor) -> Entry:
         with _fake.outside_the_trace():
@@ -128,7 +142,7 @@ class State(TorchFunctionMode):
             return hook(self._reals.get(id(tensor), tensor))
 
     def _enter_module(self, module: nn.Module, _: Any) -> None:
-        """A custom autograd function takes its arguments unseen, and a backward may run a module again."""
+        """A custom function's `apply` may have been bound before the trace, and a backward may run a module again."""
         self._surroundings.add(type(module).__name__, module)
         for table in _fake.tables_of(module):
             for name, tensor in [*table.items()]:
