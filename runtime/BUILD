@@ -153,6 +153,7 @@ isograd_library(
         "//base:error",
         "//base:limits",
         "//frontend/aten:lower",
+        "//runtime/exported:generator",
     ],
 )
 

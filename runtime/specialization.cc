@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "runtime/exported/generator.h"
 
 namespace isograd {
 namespace {
@@ -41,6 +42,14 @@ void flatten(const Data& values, std::vector<const Datum*>& flat) {
   }
 }
 
+HostTensor after_draws(const HostTensor& state, size_t keys) {
+  exported::Generator generator(state);
+  for (size_t i = 0; i < keys; ++i) generator.next_key();
+  HostTensor later = HostTensor::allocate(state.dtype(), state.shape());
+  generator.store(later);
+  return later;
+}
+
 }  // namespace
 
 // The Host of one call. It leaves memory and the stream to the tool's own.
@@ -64,6 +73,7 @@ class Specialization::Caller final : public Host {
   // Each with its input's number, in the order that they came.
   [[nodiscard]] std::span<const std::pair<int, HostTensor>> gradients() const { return gradients_; }
   [[nodiscard]] std::span<const Storage* const> written() const { return written_; }
+  [[nodiscard]] size_t drawn() const { return drawn_; }
 
  private:
   const std::vector<uint64_t>& random_keys_;
@@ -74,10 +84,11 @@ class Specialization::Caller final : public Host {
 };
 
 Specialization::Specialization(CapturedGraph graph, Signature signature, const BackendChoice& backend,
-                               CompileHook compiler)
+                               CompileHook compiler, std::optional<HostTensor> generator)
     : function_(on_any_device(std::move(graph)), {}, std::move(compiler)),
       signature_(std::move(signature)),
-      backend_(resolve(backend)) {
+      backend_(resolve(backend)),
+      generator_(std::move(generator)) {
   for (const CapturedNode& node : function_.graph().nodes) {
     if (node.kind == CapturedNode::Kind::kOpaque) parameters_.push_back({&node, nullptr});
     if (node.kind != CapturedNode::Kind::kInput) continue;
@@ -147,6 +158,8 @@ void Specialization::name_results(const Data& outputs, const Storages& inputs, c
     if (written.contains(tensor->storage().get())) add("mutated." + key, *tensor);
     if (const auto gradient = gradients.find(key); gradient != gradients.end()) add("grad." + key, *gradient->second);
   }
+  if (generator_ && caller.drawn() > 0)
+    add(cat("mutated.", exported::kGeneratorKey), after_draws(*generator_, caller.drawn()));
 }
 
 Lowered export_call(const CapturedGraph& graph, const Signature& signature, const std::function<Storages()>& inputs) {

@@ -13,11 +13,12 @@
 namespace isograd {
 
 // Its results are "output.N", and then "mutated.KEY" and "grad.KEY" in the order of the inputs. A call takes one
-// Storage for each of the signature's.
+// Storage for each of the signature's. If its random keys are those of a `generator`'s state, a call that draws any
+// gives the state after them last.
 class Specialization final : public Runnable {
  public:
   Specialization(CapturedGraph graph, Signature signature, const BackendChoice& backend,
-                 CompileHook compiler = compile_if_results_fit);
+                 CompileHook compiler = compile_if_results_fit, std::optional<HostTensor> generator = {});
 
   bool prepare(Host& host) override;
   void call(const Storages& inputs, Host& host, std::vector<NamedTensor>* results) override;
@@ -38,6 +39,7 @@ class Specialization final : public Runnable {
   Function function_;
   Signature signature_;
   BackendChoice backend_;
+  std::optional<HostTensor> generator_;
   std::vector<Parameter> parameters_;
 };
 

@@ -150,11 +150,11 @@ def test_a_training_step(folder, name):
 
     state = {}
     for images, labels in batches:
-        results = run(folder, images=images, labels=labels, rng_state=torch.get_rng_state(), **state)
+        results = run(folder, images=images, labels=labels, **state)
         state = {key.removeprefix("mutated."): value for key, value in results.items() if key != "output.0"}
         with isograd.exact():
             assert_same_bits(results["output.0"], step(images, labels))
-    expected = model.state_dict(prefix="model.")
+    expected = model.state_dict(prefix="model.") | {"rng_state": torch.get_rng_state()}
     for key, parameter in model.named_parameters():
         expected |= {f"optimizer.model.{key}.{part}": value for part, value in optimizer.state[parameter].items()}
     assert_same_bits(state, expected)
@@ -264,6 +264,21 @@ def test_a_parameters_hooks_are_exported_though_idle_on_the_example(folder):
     with isograd.exact():
         step(x)
     assert_same_bits(run(folder, x=x)["mutated.model.weight"], model.weight)
+
+
+def test_a_custom_function_takes_a_parameter_outside_its_module(folder):
+    model, x = nn.Sequential(nn.Linear(3, 2)), torch.randn(3)
+    optimizer = torch.optim.SGD(model.parameters(), lr=0.1)
+
+    def step(x):
+        optimizer.zero_grad()
+        F.linear(x, Doubled.apply(model[0].weight), Doubled.apply(model[0].bias)).square().sum().backward()
+        optimizer.step()
+
+    isograd.export(step, (x,), folder)
+    with isograd.exact():
+        step(x)
+    assert_same_bits(run(folder, x=x), dict(model.state_dict(prefix="mutated.model.")))
 
 
 def test_a_tensor_that_only_a_backward_writes_is_put_back(folder):

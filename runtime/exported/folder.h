@@ -13,8 +13,6 @@ namespace isograd::exported {
 
 inline constexpr const char* kGraphFile = "graph.fx";
 inline constexpr const char* kStateFile = "state.safetensors";
-// The key of the random generator's state. Only an export that draws has one.
-inline constexpr const char* kGeneratorKey = "rng_state";
 
 struct Export {
   std::string text;  // Of the graph.

@@ -8,6 +8,9 @@
 
 namespace isograd::exported {
 
+// The key of its state. Only an export that draws has one.
+inline constexpr const char* kGeneratorKey = "rng_state";
+
 // The Mersenne Twister MT19937, in the bytes that `torch.get_rng_state()` gives.
 class Generator {
  public:

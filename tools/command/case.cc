@@ -31,14 +31,13 @@ void add_export(const CaseFiles& files, Case& source) {
   source.inputs->tensors.merge(content.state);
 }
 
-// No node draws more than one.
-std::vector<uint64_t> exported_random_keys(const CapturedGraph& graph, const TensorFile& inputs) try {
+void bind_generator(const TensorFile& inputs, BoundCase& bound) try {
   const auto state = inputs.tensors.find(exported::kGeneratorKey);
-  if (state == inputs.tensors.end()) return {};
+  if (state == inputs.tensors.end()) return;
   exported::Generator generator(state->second);
-  std::vector<uint64_t> keys(graph.nodes.size());
-  for (uint64_t& key : keys) key = generator.next_key();
-  return keys;
+  bound.generator = state->second;
+  bound.signature.random_keys.resize(bound.captured->nodes.size());  // No node draws more than one.
+  for (uint64_t& key : bound.signature.random_keys) key = generator.next_key();
 } catch (const Error& error) {
   throw error.within(inputs.name, ": tensor ", exported::kGeneratorKey);
 }
@@ -86,12 +85,15 @@ BoundCase bind_case(const Case& source) {
   CapturedGraph captured =
       parse_fx(source.text, source.file, source.choice, source.inputs ? ReproSizes::kSymbolic : ReproSizes::kRecorded);
   Signature signature = source.inputs ? bind_inputs(captured, *source.inputs) : annotated_signature(captured);
-  if (source.inputs) {
-    debug::restore_origins(captured, *source.inputs);
-    signature.random_keys =
-        source.is_export ? exported_random_keys(captured, *source.inputs) : debug::recorded_random_keys(*source.inputs);
+  BoundCase bound{std::move(captured), std::move(signature)};
+  if (!source.inputs) return bound;
+  debug::restore_origins(*bound.captured, *source.inputs);
+  if (source.is_export) {
+    bind_generator(*source.inputs, bound);
+  } else {
+    bound.signature.random_keys = debug::recorded_random_keys(*source.inputs);
   }
-  return {std::move(captured), std::move(signature)};
+  return bound;
 }
 
 Storages case_inputs(const Case& source, const BoundCase& bound) {
@@ -108,7 +110,8 @@ Storages case_inputs(const Case& source, const BoundCase& bound) {
 
 std::unique_ptr<Runnable> make_runnable(BoundCase bound, const BackendChoice& backend, const CompileHook& compiler) {
   if (!bound.captured) return std::make_unique<PrimitiveProgram>(std::move(bound.primitive), backend, compiler);
-  return std::make_unique<Specialization>(std::move(*bound.captured), std::move(bound.signature), backend, compiler);
+  return std::make_unique<Specialization>(std::move(*bound.captured), std::move(bound.signature), backend, compiler,
+                                          std::move(bound.generator));
 }
 
 Graph exported_graph(const Case& source, const BoundCase& bound) {

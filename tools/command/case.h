@@ -44,7 +44,8 @@ Case load_case(const CaseFiles& files, std::string choice = {});
 struct BoundCase {
   std::optional<CapturedGraph> captured;
   Signature signature;
-  Graph primitive;  // In place of those two, for a graph.ir.
+  Graph primitive;                      // In place of those two, for a graph.ir.
+  std::optional<HostTensor> generator;  // The state from which an export draws.
 };
 
 // Parses the text, and matches the tensors to its inputs. It allocates no tensor.
