@@ -148,6 +148,7 @@ isograd_library(
         ":kernels",
         ":place_buffers",
         ":plan",
+        ":rewrite",
         ":schedule",
         "//ir:graph",
         "//ir/math:float_environment",

@@ -38,7 +38,7 @@ bool is_streamed(const Graph& graph, const Node& product, int side, const Layout
 HalfFactors find_half_factors(const Graph& graph, const Target& target) {
   HalfFactors found{.is_unneeded = std::vector<bool>(graph.size())};
   for (NodeId id = 0; (target.streams_factors || target.converts_factors) && id < graph.size(); ++id) {
-    for (int side = 0; graph[id].op == Op::kDot && is_float(graph[id].dtype) && side < 2; ++side) {
+    for (int side = 0; is_float_product(graph[id]) && side < 2; ++side) {
       const std::optional<Viewed> stored = stored_form(graph, graph[id], side);
       if (!stored || (!target.converts_factors && !is_streamed(graph, graph[id], side, stored->window))) continue;
       found.of_product[id][side] = stored;

@@ -174,8 +174,6 @@ class Multiplier {
   DType total_;
 };
 
-bool is_integer_product(const Node& node) { return node.op == Op::kDot && !is_float(node.dtype); }
-
 }  // namespace
 
 Graph integer_products(Graph graph, const Target& target) {

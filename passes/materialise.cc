@@ -170,7 +170,7 @@ Graph materialise(Graph graph, const Target& target) {
       node.operands[0] = copier.copy_of(builder, node.operands[0]);
     } else if (node.op == Op::kGather || node.op == Op::kArgsort) {
       node.operands[0] = copier.in_memory(builder, node.operands[0]);
-    } else if (node.op == Op::kDot && !is_float(node.dtype)) {
+    } else if (is_integer_product(node)) {
       for (NodeId& factor : node.operands) factor = copier.with_contiguous_depth(builder, factor);
     } else if (node.op == Op::kDot) {
       copier.arrange_factors(builder, node);

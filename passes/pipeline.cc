@@ -10,6 +10,7 @@
 #include "passes/kernels.h"
 #include "passes/loops/form_loops.h"
 #include "passes/place_buffers.h"
+#include "passes/rewrite.h"
 #include "passes/schedule.h"
 
 namespace isograd {
@@ -123,8 +124,7 @@ std::span<const Pass> graph_passes() { return kPasses; }
 
 bool has_integer_product(const Graph& graph) {
   return std::ranges::any_of(graph.nodes, [](const Node& node) {
-    return node.op == Op::kRepeat ? has_integer_product(*node.body.graph)
-                                  : node.op == Op::kDot && !is_float(node.dtype);
+    return node.op == Op::kRepeat ? has_integer_product(*node.body.graph) : is_integer_product(node);
   });
 }
 

@@ -155,8 +155,8 @@ Graph resize_reductions(Graph graph, const Target& target) {
   return rewrite(std::move(graph), [&](Builder& builder, NodeId, Node node) {
     std::optional<Value> resized;
     if (node.op == Op::kReduce) resized = resize_reduction(node, Value(&builder, node.operands[0]), budget, target);
-    if (node.op == Op::kDot && is_float(node.dtype)) resized = write_out_dot(builder, node, budget);
-    if (node.op == Op::kDot && is_float(node.dtype) && !resized) resized = split_dot(builder, node, target);
+    if (is_float_product(node)) resized = write_out_dot(builder, node, budget);
+    if (is_float_product(node) && !resized) resized = split_dot(builder, node, target);
     if (node.op == Op::kGather) resized = write_out_gather(builder, node, budget, target);
     return resized ? *resized : builder.add(std::move(node));
   });

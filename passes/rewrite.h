@@ -21,6 +21,9 @@ using Keep = std::function<NodeId(Graph& graph, NodeId old, NodeId place)>;
 // For a pass that only drops nodes. It works in place, since fresh pages cost a large graph more than the pass does.
 Graph compact(Graph graph, const Keep& keep);
 
+inline bool is_float_product(const Node& node) { return node.op == Op::kDot && is_float(node.dtype); }
+inline bool is_integer_product(const Node& node) { return node.op == Op::kDot && !is_float(node.dtype); }
+
 // What a value's elements are read from: the operand of a view, or else the value itself.
 struct Viewed {
   NodeId base = 0;

@@ -59,8 +59,7 @@ class Finder {
       if (follows(id, node)) return;
       for (const NodeId operand : node.operands) spoil(operand);
     }
-    if (node.op != Op::kDot || !is_float(node.dtype) || rank_of(node.shape) < 2 ||
-        node.shape.back() <= least_columns_ ||
+    if (!is_float_product(node) || rank_of(node.shape) < 2 || node.shape.back() <= least_columns_ ||
         !dwarfs(node.shape.back(), graph_[node.operands[0]].count() / node.count())) {
       return;
     }
@@ -77,7 +76,7 @@ class Finder {
     }
     if (is_elementwise(node.op)) return joins(id, node);
     const int side = region_of_[first] != kNoRegion ? 0 : 1;
-    if (node.op == Op::kDot && is_float(node.dtype) && region_of_[node.operands[1 - side]] == kNoRegion) {
+    if (is_float_product(node) && region_of_[node.operands[1 - side]] == kNoRegion) {
       const Candidate& candidate = find(region_of_[node.operands[side]]);
       if (candidate.is_spoilt || !contraction_of(graph_, node, side, candidate.region.columns)) return false;
       sinks_.emplace_back(id, candidate.parent);
