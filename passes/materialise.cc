@@ -38,25 +38,14 @@ class Copier {
     return op == Op::kIota || op == Op::kConstant ? view(Value(&builder, copy_of(builder, base)), window).id() : id;
   }
 
-  // No element of a factor is read twice, so transposing it in memory would cost more than the product.
-  static bool is_batch_of_dots(const Graph& graph, const Node& dot) {
-    return dot.dtype == DType::kF32 && dot.shape.back() >= kFewestStreamedDots &&
-           std::ranges::all_of(dot.operands, [&](NodeId factor) {
-             const Layout window = look_through_view(graph, factor).window;
-             const Layout depth = along_depth(window, dot.axis);
-             bool varies = window.strides[dot.axis - 1] > 1;
-             for (int axis = 0; axis < dot.axis; ++axis) varies &= window.strides[axis] != 0 || window.shape[axis] == 1;
-             return varies && depth.strides == Dims{1} && depth.count() >= kShortestLanes;
-           });
-  }
-
   // Vectors run along the last axis of a product's result.
   void arrange_factors(Builder& builder, Node& dot) {
     for (NodeId& factor : dot.operands) factor = in_memory(builder, factor);
-    if (dot.axis == 0 || (target_.streams_factors && is_batch_of_dots(builder.graph(), dot))) return;
-    const bool both_vary = std::ranges::all_of(dot.operands, [&](NodeId factor) {
-      return look_through_view(builder.graph(), factor).window.strides[dot.axis - 1] != 0;
-    });
+    if (dot.axis == 0) return;
+    const std::array windows = {look_through_view(builder.graph(), dot.operands[0]).window,
+                                look_through_view(builder.graph(), dot.operands[1]).window};
+    if (target_.streams_factors && dot.dtype == DType::kF32 && is_batch_of_dots(windows, dot.axis)) return;
+    const bool both_vary = windows[0].strides[dot.axis - 1] != 0 && windows[1].strides[dot.axis - 1] != 0;
     for (NodeId& factor : dot.operands) {
       factor = both_vary ? with_contiguous(builder, factor, dot.axis - 1) : gathered(builder, factor, dot.axis);
     }

@@ -25,6 +25,15 @@ std::optional<Transposition> make_contiguous(const Layout& window, int axis, int
   return transpose(window, window.shape[axis], window.strides[axis], count);
 }
 
+bool is_batch_of_dots(const std::array<Layout, 2>& factors, int depth_axis) {
+  constexpr int64_t kFewestDots = 4;
+  return std::ranges::all_of(factors, [&](const Layout& factor) {
+    const Layout depth = along_depth(factor, depth_axis);
+    return factor.shape[depth_axis - 1] >= kFewestDots && factor.strides[depth_axis - 1] > 1 &&
+           rows_sharing(factor, depth_axis) == 1 && depth.strides == Dims{1} && depth.count() >= kFarStride;
+  });
+}
+
 int64_t rows_sharing(const Layout& factor, int depth_axis) {
   int64_t rows = 1;
   for (int axis = 0; axis < depth_axis; ++axis) rows *= factor.strides[axis] == 0 ? factor.shape[axis] : 1;

@@ -1,14 +1,12 @@
 // Finds a copy of an array in which one axis of a window over it is contiguous. The window may overlap itself.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "ir/layout.h"
 
 namespace isograd {
-
-// From this many on, a target that streams factors transposes those of a batch of dot products in registers.
-inline constexpr int64_t kFewestStreamedDots = 4;
 
 struct Transposition {
   Layout copied;  // Over the array.
@@ -23,6 +21,11 @@ inline constexpr int64_t kFarStride = 16;
 
 // Where a product's factor lies along the depth, in as few axes as possible.
 Layout along_depth(const Layout& factor, int depth_axis);
+
+// Whether a product is a batch of dot products: no element of a factor is read twice, and each is contiguous along the
+// depth. A target that streams factors transposes those of f32 in registers, as a copy would cost more than the
+// product.
+bool is_batch_of_dots(const std::array<Layout, 2>& factors, int depth_axis);
 
 // How many elements of a product's result use each element of this factor.
 int64_t rows_sharing(const Layout& factor, int depth_axis);

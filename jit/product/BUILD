@@ -102,7 +102,6 @@ isograd_library(
         "//jit/run:routine",
         "//jit/run:thread_pool",
         "//passes:plan",
-        "//passes:product_axes",
         "//passes:transposition",
     ],
 )

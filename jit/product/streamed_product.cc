@@ -16,7 +16,6 @@
 #include "jit/product/product_tiling.h"
 #include "jit/product/stream.h"
 #include "jit/run/thread_pool.h"
-#include "passes/product_axes.h"
 #include "passes/transposition.h"
 
 namespace isograd::jit {
@@ -185,12 +184,11 @@ bool is_better_streamed(const Kernel& kernel) {
 
 std::unique_ptr<Routine> streamed_dots(const Kernel& kernel, Compiler& compiler) {
   const int last = rank_of(kernel.shape) - 1;
-  const auto is_streamed = [&](const Access& factor) {
-    return factor.dtype == DType::kF32 && factor.strides[last] > 1 && depth_layout(kernel, factor).strides == Dims{1};
-  };
-  if (!std::ranges::all_of(kernel.factors, is_streamed) || kernel.shape[last] < kFewestStreamedDots ||
-      element_count(kernel.depth) * kLaneBytes < kCacheLine ||
-      axes_with_role(kernel, {AxisRole::kRow, AxisRole::kColumn}).size > 1) {
+  const auto& [a, b] = kernel.factors;
+  Dims shape = kernel.shape;
+  shape.insert(shape.end(), kernel.depth.begin(), kernel.depth.end());
+  if (a.dtype != DType::kF32 || b.dtype != DType::kF32 ||
+      !is_batch_of_dots({Layout{shape, a.strides}, Layout{shape, b.strides}}, last + 1)) {
     return nullptr;
   }
   compiler.note(Feature::kStreamedDots);
