@@ -216,15 +216,17 @@ class JitExecutable final : public FrugalExecutable {
   int64_t most_slots_ = 0;
 };
 
-}  // namespace
-
-Target target(const Graph& graph, const Options& options) {
+Target target_with(IntegerUnit unit, const Options& options) {
   return {.vector_bytes = vector_bytes(options.isa),
           .transposes_fast = true,
           .streams_factors = true,
-          .integers = integer_target(unit_for(graph, options)),
+          .integers = integer_target(unit),
           .loops = {.threads = options.threads}};
 }
+
+}  // namespace
+
+Target target(const Graph& graph, const Options& options) { return target_with(unit_for(graph, options), options); }
 
 std::unique_ptr<Executable> compile(const Graph& graph, const Options& options, std::vector<std::string>* features) {
   const std::vector<Isa> available = available_isas();
@@ -233,13 +235,14 @@ std::unique_ptr<Executable> compile(const Graph& graph, const Options& options, 
   require(options.threads >= 1 && options.threads <= kMaxThreads, "the number of threads must be from 1 to ",
           kMaxThreads, ", not ", options.threads);
   Shortcuts shortcuts;
-  Target noting = target(graph, options);
+  const IntegerUnit unit = unit_for(graph, options);
+  Target noting = target_with(unit, options);
   noting.taken = &shortcuts;
   Plan plan = make_plan(graph, noting);
   for (size_t i = 0; features != nullptr && i < shortcuts.size(); ++i) {
     if (shortcuts[i]) features->emplace_back(kShortcutNames[i]);
   }
-  return std::make_unique<JitExecutable>(std::move(plan), unit_for(graph, options), options, nullptr, features);
+  return std::make_unique<JitExecutable>(std::move(plan), unit, options, nullptr, features);
 }
 
 std::vector<std::string> all_features() {
@@ -251,8 +254,8 @@ std::vector<std::string> all_features() {
 
 std::string assembly(const Graph& graph, const Options& options) {
   std::string listing = cat("; ", name_of(options.isa), "\n");
-  const JitExecutable listed(make_plan(graph, target(graph, options)), unit_for(graph, options), options, &listing,
-                             nullptr);
+  const IntegerUnit unit = unit_for(graph, options);
+  const JitExecutable listed(make_plan(graph, target_with(unit, options)), unit, options, &listing, nullptr);
   return listing;
 }
 
