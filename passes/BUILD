@@ -81,8 +81,6 @@ isograd_library(
         "integer_products.cc",
         "materialise.cc",
         "merge_common_subexpressions.cc",
-        "ranges.cc",
-        "ranges.h",
         "remove_dead_code.cc",
         "resize_reductions.cc",
         "simplify.cc",
@@ -90,6 +88,7 @@ isograd_library(
     hdrs = ["graph_passes.h"],
     deps = [
         ":plan",
+        ":ranges",
         ":rewrite",
         ":transposition",
         ":wanted_layouts",
@@ -202,6 +201,17 @@ isograd_library(
         "//jit/product:__pkg__",
     ],
     deps = [":plan"],
+)
+
+isograd_library(
+    name = "ranges",
+    srcs = ["ranges.cc"],
+    hdrs = ["ranges.h"],
+    visibility = ["//tools/fuzzer:__pkg__"],
+    deps = [
+        "//ir:graph",
+        "//ir/math:scalar",
+    ],
 )
 
 isograd_library(

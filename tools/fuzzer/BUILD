@@ -68,6 +68,7 @@ isograd_library(
         "//ir:builder",
         "//ir:repeat",
         "//ir:verify",
+        "//passes:ranges",
     ],
 )
 

@@ -1,4 +1,5 @@
 #include "ir/math/scalar.h"
+#include "passes/ranges.h"
 #include "tools/fuzzer/motifs.h"
 #include "tools/fuzzer/steps.h"
 
@@ -12,8 +13,8 @@ struct Bounds {
 };
 
 Bounds random_bounds(Random& random, DType dtype) {
-  const Bounds any{dtype, to_int(dtype, identity_of(Op::kMax, dtype)), to_int(dtype, identity_of(Op::kMin, dtype))};
-  if (dtype != DType::kI16 || random.percent(25)) return any;
+  const Range any = range_of(dtype);
+  if (dtype != DType::kI16 || random.percent(25)) return {dtype, any.low, any.high};
   const auto high = random.pick<int64_t>({127, 128, 2047, 2047, 2047, 2048, 8127, 8128});
   return {dtype, -high - random.below(2), high};
 }
