@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/error.h"
 #include "jit/loop_routine.h"
 #include "jit/loops/routines.h"
 #include "jit/product/product_routine.h"
@@ -12,7 +11,7 @@
 namespace isograd::jit {
 namespace {
 
-std::unique_ptr<Routine> make_routine(const Plan& plan, Kernel kernel, Places sorted, Compiler& compiler,
+std::unique_ptr<Routine> make_routine(const Plan& plan, Kernel kernel, Compiler& compiler,
                                       std::atomic<int64_t>* hidden_blocks) {
   switch (kernel.kind) {
     case KernelKind::kMap:
@@ -21,7 +20,7 @@ std::unique_ptr<Routine> make_routine(const Plan& plan, Kernel kernel, Places so
     case KernelKind::kReduce: return reduce_routine(std::move(kernel), compiler);
     case KernelKind::kProduct: return product_routine(std::move(kernel), compiler);
     case KernelKind::kScan: return (kernel.rotates() ? hadamard_routine : scan_routine)(std::move(kernel), compiler);
-    case KernelKind::kSort: return sort_routine(kernel, sorted, compiler);
+    case KernelKind::kSort: return sort_routine(kernel, compiler);
     case KernelKind::kLoop: return loop_routine(kernel, *plan.loops[kernel.loop], compiler, hidden_blocks);
     case KernelKind::kRepeat: return repeat_routine(kernel, *plan.repeats[kernel.loop], compiler, hidden_blocks);
   }
@@ -54,14 +53,10 @@ std::vector<Buffer> rebase_slots(const Plan& plan, Kernel& kernel) {
 }  // namespace
 
 RoutineCall Routines::compile(const Plan& plan, Kernel kernel, Compiler& compiler) {
-  const bool sorts = kernel.kind == KernelKind::kSort;
-  const Places sorted = sorts ? places_read(plan, kernel) : Places();
   std::vector<Buffer> slots = rebase_slots(plan, kernel);
-  std::string key = code_key(kernel);
-  if (sorts) key += cat(" ", sorted.begin, " ", sorted.end);
-  std::unique_ptr<Routine>& routine = routines_[std::move(key)];
+  std::unique_ptr<Routine>& routine = routines_[code_key(kernel)];
   if (routine == nullptr) {
-    routine = make_routine(plan, std::move(kernel), sorted, compiler, hidden_blocks_);
+    routine = make_routine(plan, std::move(kernel), compiler, hidden_blocks_);
   } else {
     compiler.note(Feature::kSharedCode);
   }

@@ -112,7 +112,6 @@ isograd_library(
     name = "sorted_places",
     srcs = ["sorted_places.cc"],
     hdrs = ["sorted_places.h"],
-    visibility = ["//jit:__subpackages__"],
     deps = [":plan"],
 )
 
@@ -149,6 +148,7 @@ isograd_library(
         ":plan",
         ":rewrite",
         ":schedule",
+        ":sorted_places",
         "//ir:graph",
         "//ir/math:float_environment",
         "//passes/loops:form_loops",

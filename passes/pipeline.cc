@@ -12,6 +12,7 @@
 #include "passes/place_buffers.h"
 #include "passes/rewrite.h"
 #include "passes/schedule.h"
+#include "passes/sorted_places.h"
 
 namespace isograd {
 namespace {
@@ -112,6 +113,7 @@ Plan plan_kernels(Graph graph, std::span<const LoopCall> loops, const Target& ta
   elide_copies(plan);
   if (plan.kernels.size() < kernels) target.note(Shortcut::kElidedCopy);
   if (change_inputs_in_place(plan)) target.note(Shortcut::kInputInPlace);
+  find_sorted_places(plan);
   place_buffers(plan);
   for (const auto& [body, trips] : stages.bodies)
     plan.repeats.push_back(std::make_shared<Repeat>(Repeat{make_plan(*body, target), trips, !body->outputs.empty()}));

@@ -139,6 +139,7 @@ std::string to_string(const Plan& plan, const Kernel& kernel) {
 std::string code_key(const Kernel& kernel) {
   KeyWriter key;
   key.add(kernel.kind, kernel.axis, kernel.in_place, kernel.loop, kernel.accesses.size(), kernel.steps.size());
+  key.add(kernel.sorted.begin, kernel.sorted.end);
   key.add(kernel.shape);
   key.add(kernel.depth);
   for (const Access& access : kernel.factors) key.add(access);

@@ -145,6 +145,14 @@ inline constexpr int kKernelKindCount = static_cast<int>(KernelKind::kRepeat) + 
 // Whether such a kernel has plans in place of a body.
 constexpr bool runs_plans(KernelKind kind) { return kind == KernelKind::kLoop || kind == KernelKind::kRepeat; }
 
+// A range along an axis.
+struct Places {
+  int64_t begin = 0;
+  int64_t end = 0;
+
+  [[nodiscard]] int64_t size() const { return end - begin; }
+};
+
 struct Kernel {
   KernelKind kind = KernelKind::kMap;
   Dims shape;  // Has at least one axis, and no empty one.
@@ -156,6 +164,7 @@ struct Kernel {
   Dims depth;
   std::array<Access, 2> factors;  // Their strides cover `shape`, then `depth`. See half_factors.h for their types.
   int loop = -1;
+  Places sorted;  // A sort need write only these places of each line, as nothing reads the others. Never empty.
   // Some store overwrites what a load of the same element reads, so all loads must come first.
   bool in_place = false;
   SourceIds sources;

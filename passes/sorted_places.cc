@@ -19,21 +19,17 @@ std::optional<Places> places_of(const Access& access, const Dims& shape, int64_t
   return low >= 0 && high < period ? std::optional(Places{low / stride, high / stride + 1}) : std::nullopt;
 }
 
-}  // namespace
-
-Places places_read(const Plan& plan, const Kernel& sort) {
+// `users` are the kernels that have the sort's result among their buffers.
+Places places_read(const Plan& plan, const Kernel& sort, const std::vector<const Kernel*>& users) {
   const Access& order = sort.accesses[1];
   const BufferId buffer = sort.buffers[order.slot];
   const Places all{0, sort.shape[sort.axis]};
   const int64_t stride = order.strides[sort.axis];
   const bool is_alone = plan.buffers[buffer].bytes == element_count(sort.shape) * byte_size(DType::kI64);
-  const Buffer::Home home = plan.buffers[buffer].home;
-  if (!is_alone || order.offset != 0 || stride <= 0 || (home != Buffer::Home::kArena && home != Buffer::Home::kBlock)) {
-    return all;
-  }
+  if (!is_alone || order.offset != 0 || stride <= 0 || plan.buffers[buffer].home != Buffer::Home::kArena) return all;
   Places read{all.end, 0};
-  for (const Kernel& kernel : plan.kernels) {
-    if (std::ranges::find(kernel.buffers, buffer) == kernel.buffers.end()) continue;
+  for (const Kernel* user : users) {
+    const Kernel& kernel = *user;
     if (kernel.kind == KernelKind::kSort && kernel.buffers[kernel.accesses[0].slot] != buffer) continue;
     if (runs_plans(kernel.kind) || kernel.kind == KernelKind::kProduct) return all;
     for (const Access& access : kernel.accesses) {
@@ -45,6 +41,20 @@ Places places_read(const Plan& plan, const Kernel& sort) {
     if (read.size() == all.size()) break;
   }
   return read.size() > 0 ? read : all;
+}
+
+}  // namespace
+
+void find_sorted_places(Plan& plan) {
+  if (std::ranges::count(plan.kernels, KernelKind::kSort, &Kernel::kind) == 0) return;
+  std::vector<std::vector<const Kernel*>> users(plan.buffers.size());
+  for (const Kernel& kernel : plan.kernels) {
+    for (const BufferId buffer : kernel.buffers) users[buffer].push_back(&kernel);
+  }
+  for (Kernel& kernel : plan.kernels) {
+    if (kernel.kind == KernelKind::kSort)
+      kernel.sorted = places_read(plan, kernel, users[kernel.buffers[kernel.accesses[1].slot]]);
+  }
 }
 
 }  // namespace isograd

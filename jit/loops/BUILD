@@ -105,7 +105,6 @@ isograd_library(
         "//jit/run:routine",
         "//jit/run:thread_pool",
         "//passes:plan",
-        "//passes:sorted_places",
     ],
 )
 

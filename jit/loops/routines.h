@@ -6,7 +6,6 @@
 #include "jit/machine/compiler.h"
 #include "jit/run/routine.h"
 #include "passes/plan.h"
-#include "passes/sorted_places.h"
 
 namespace isograd::jit {
 
@@ -17,8 +16,7 @@ std::unique_ptr<Routine> transpose_routine(const Kernel& kernel, Compiler& compi
 std::unique_ptr<Routine> reduce_routine(Kernel kernel, Compiler& compiler);
 std::unique_ptr<Routine> scan_routine(Kernel kernel, Compiler& compiler);
 std::unique_ptr<Routine> hadamard_routine(Kernel kernel, Compiler& compiler);
-// It writes only the `wanted` places of each line.
-std::unique_ptr<Routine> sort_routine(const Kernel& kernel, Places wanted, Compiler& compiler);
+std::unique_ptr<Routine> sort_routine(const Kernel& kernel, Compiler& compiler);
 
 // The sum of index times stride, for the index that comes `rank`th in the shape's row-major order.
 inline int64_t position_of(int64_t rank, const Dims& shape, const Dims& strides) {

@@ -159,14 +159,14 @@ class Order {
 
 class SortRoutine final : public Routine {
  public:
-  SortRoutine(const Kernel& kernel, Places wanted, Compiler& compiler)
+  SortRoutine(const Kernel& kernel, Compiler& compiler)
       : lines_(kernel.shape),
         length_(std::exchange(lines_[kernel.axis], 1)),
         axis_(kernel.axis),
         keys_(kernel.accesses[0]),
         order_(kernel.accesses[1]),
-        wanted_(wanted),
-        selects_(wanted.end * kLeastLengthForEachInHeap <= length_) {
+        wanted_(kernel.sorted),
+        selects_(wanted_.end * kLeastLengthForEachInHeap <= length_) {
     const int64_t lines = element_count(lines_);
     tasks_ = compiler.tasks_for(static_cast<double>(lines * length_) * (selects_ ? kCyclesToSelect : kCyclesToSort));
     shares_lines_ = !selects_ && tasks_ > 1 && lines < compiler.threads() && length_ >= kShortestSharedLine;
@@ -259,8 +259,8 @@ class SortRoutine final : public Routine {
 
 }  // namespace
 
-std::unique_ptr<Routine> sort_routine(const Kernel& kernel, Places wanted, Compiler& compiler) {
-  return std::make_unique<SortRoutine>(kernel, wanted, compiler);
+std::unique_ptr<Routine> sort_routine(const Kernel& kernel, Compiler& compiler) {
+  return std::make_unique<SortRoutine>(kernel, compiler);
 }
 
 }  // namespace isograd::jit
