@@ -24,6 +24,9 @@ enum class Feature : uint8_t {
   kTail,
   kStridedLoad,
   kStridedStore,
+  kShuffledLoad,
+  kInterleavedStore,
+  kShortAxes,
   kBlocked,
   kTransposition,
   kFlatBlocks,
@@ -33,6 +36,7 @@ enum class Feature : uint8_t {
   kInPlace,
   kRareBranch,
   kRowCache,
+  kShortRow,
   kLongRow,
   kRowsAndColumns,
   kColumnGroups,
@@ -72,6 +76,9 @@ enum class Feature : uint8_t {
   kRadixSort,
   kSharedSort,
   kScanInVectors,
+  kScanOfColumns,
+  kScanOfGroups,
+  kSharedScan,
   kStreamedDots,
   kLargeBlocks,
   kOverDying,
@@ -142,7 +149,7 @@ class Compiler {
   CodeStore& store_;
   std::string* listing_;
   std::string label_;
-  std::bitset<64> features_;
+  std::bitset<static_cast<size_t>(Feature::kSharedCode) + 1> features_;
 };
 
 // Loads one member of a function's arguments, where those are a struct of words.

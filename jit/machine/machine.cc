@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
+#include <utility>
 
 #include "ir/layout.h"
 
@@ -53,6 +55,44 @@ void Machine::accumulate_multiple(DType type, Vector total, Vector a, Address b)
 
 Vector Machine::settle(DType type, Vector total) {
   return apply(Op::kQuiet, type, apply(Op::kAdd, type, total, constant(type, 0)));
+}
+
+// The result starts as the first source, and takes in the others one at a time.
+Vector Machine::shuffle(DType type, std::span<const Vector> sources, std::span<const int> picks) {
+  const int in_lane = byte_size(type) / 4;
+  const int count = vector_bytes_ / 4;
+  Words in_order(count);
+  std::iota(in_order.begin(), in_order.end(), 0);
+  Words words = in_order;
+  std::optional<Vector> result;
+  for (int source = 0; source < std::ssize(sources); ++source) {
+    bool is_picked = false;
+    for (int word = 0; word < std::ssize(picks) * in_lane; ++word) {
+      const int picked = picks[word / in_lane] * in_lane + word % in_lane;
+      if (picked / count != source) continue;
+      words[word] = picked % count + (result ? count : 0);
+      is_picked = true;
+    }
+    if (is_picked)
+      result = result ? permute_pair(*result, sources[source], std::exchange(words, in_order)) : sources[source];
+  }
+  return words == in_order ? result.value() : permute(result.value(), words);
+}
+
+Vector Machine::permute_pair(Vector a, Vector b, const Words& words) {
+  const auto side = [&](Vector source, Bits first) {
+    Words own(words.size());
+    bool moves = false;
+    for (size_t word = 0; word < words.size(); ++word) {
+      own[word] = words[word] - first < words.size() ? words[word] - first : word;
+      moves |= own[word] != word;
+    }
+    return moves ? permute(source, own) : source;
+  };
+  Words is_of_b(words.size());
+  for (size_t word = 0; word < words.size(); ++word) is_of_b[word] = words[word] < words.size() ? 0 : 0xffffffff;
+  const Vector of_a = side(a, 0);
+  return apply(Op::kSelect, DType::kI32, constant(DType::kI32, is_of_b), side(b, words.size()), of_a);
 }
 
 Address Machine::reserve_stack(int bytes) {

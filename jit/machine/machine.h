@@ -191,6 +191,10 @@ class Machine {
   // In each block of 16 bytes, alternates the elements of a and b from the block's lower or upper half.
   virtual Vector interleave(Vector a, Vector b, int element_bytes, bool upper) = 0;
 
+  // Lane i is lane picks[i] of the sources, laid end to end. Lanes beyond the picks are undefined. It takes one or two
+  // instructions for each source that is picked from.
+  Vector shuffle(DType type, std::span<const Vector> sources, std::span<const int> picks);
+
   // Null unless the unit is AMX.
   virtual Tiles* tiles() { return nullptr; }
 
@@ -201,6 +205,11 @@ class Machine {
   virtual std::vector<uint8_t> finish(std::string* listing) = 0;
 
  protected:
+  // For each 4-byte word of a vector: the word of `a` that it takes, or else of `b`, whose numbers follow a's.
+  using Words = std::vector<Bits>;
+  virtual Vector permute(Vector a, const Words& words) = 0;
+  virtual Vector permute_pair(Vector a, Vector b, const Words& words);
+
   RegisterId new_register(Bank bank);
   static Field reg(Word word) { return {.kind = Field::Kind::kRegister, .bytes = 8, .id = word.id}; }
   static Field immediate(int64_t value) { return {.kind = Field::Kind::kImmediate, .value = value}; }

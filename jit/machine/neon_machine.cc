@@ -174,6 +174,13 @@ Vector NeonMachine::swap_neighbours(Vector value, int bytes) {
   return to_vector(Id::kIdExt_v, full({}, 1), {full(value, 1), full(value, 1), immediate(bytes)});
 }
 
+// tbl picks bytes.
+Vector NeonMachine::permute(Vector a, const Words& words) {
+  Words bytes = words;
+  for (Bits& word : bytes) word = word * 0x04040404 + 0x03020100;
+  return binary(Id::kIdTbl_v, 1, a, constant(DType::kI32, bytes));
+}
+
 Vector NeonMachine::interleave(Vector a, Vector b, int element_bytes, bool upper) {
   return binary(upper ? Id::kIdZip2_v : Id::kIdZip1_v, element_bytes, a, b);
 }

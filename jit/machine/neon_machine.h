@@ -72,6 +72,8 @@ class NeonMachine final : public Machine {
   std::vector<uint8_t> finish(std::string* listing) override;
 
  private:
+  Vector permute(Vector a, const Words& words) override;
+
   // A vector register's fields, such as s0, v0.4s, v0.2s and v0.s[1].
   static Field scalar(Vector vector, int bytes);
   static Field full(Vector vector, int lane_bytes);

@@ -44,6 +44,13 @@ Vector X86Machine::logical(uint32_t opcode, uint32_t mask_opcode, Vector a, Vect
   return compare(left->second.type, mask_opcode, {left->second.bits, right->second.bits});
 }
 
+Vector X86Machine::complement(Vector a) {
+  const auto known = masks_.find(a.id);
+  if (known == masks_.end()) return binary(Id::kIdVxorps, a, constant(kI64, ~Bits{0}));
+  const auto [bits, type] = known->second;
+  return compare(type, by_width(type, Id::kIdKnotw, Id::kIdKnotb), {bits});
+}
+
 Vector X86Machine::compare_floats(DType type, int predicate, Vector a, Vector b) {
   if (known_bits(type, a)) {
     std::swap(a, b);
@@ -94,7 +101,7 @@ Vector X86Machine::apply(Op op, DType type, Vector a, Vector b, Vector c) {
   if (op == Op::kAnd) return logical(Id::kIdVandps, Id::kIdKandw, a, b);
   if (op == Op::kOr) return logical(Id::kIdVorps, Id::kIdKorw, a, b);
   if (op == Op::kXor) return logical(Id::kIdVxorps, Id::kIdKxorw, a, b);
-  if (op == Op::kNot) return binary(Id::kIdVxorps, a, constant(kI64, ~Bits{0}));
+  if (op == Op::kNot) return complement(a);
   return is_float(type) ? apply_float(op, type, a, b, c) : apply_integer(op, type, a, b);
 }
 
@@ -155,26 +162,31 @@ Vector X86Machine::float_extreme(Op op, DType type, Vector a, Vector b) {
 }
 
 Vector X86Machine::apply_integer(Op op, DType type, Vector a, Vector b) {
-  const bool is_wide = type == kI64;
+  const bool is_emulated = type == kI64 && !is_avx512();
   const Vector zero = constant(type, 0);
   switch (op) {
     case Op::kNeg: return apply(Op::kSub, type, zero, a);
     case Op::kAbs: return apply(Op::kMax, type, a, apply(Op::kNeg, type, a));
     case Op::kAdd: return commutative(by_width(type, Id::kIdVpaddd, Id::kIdVpaddq), a, b);
     case Op::kSub: return binary(by_width(type, Id::kIdVpsubd, Id::kIdVpsubq), a, b);
-    case Op::kMul: return is_wide ? multiply_i64(a, b) : commutative(Id::kIdVpmulld, a, b);
+    case Op::kMul:
+      return is_emulated ? multiply_i64(a, b) : commutative(by_width(type, Id::kIdVpmulld, Id::kIdVpmullq), a, b);
     case Op::kMulHigh: return multiply_high(type, a, b);
     case Op::kDiv: return divide(type, a, b);
     case Op::kRem: {
       const Vector rest = apply(Op::kSub, type, a, apply(Op::kMul, type, divide(type, a, b), b));
       return select(type, apply(Op::kEq, type, b, zero), zero, rest);
     }
-    case Op::kMin: return is_wide ? select(type, apply(Op::kLt, type, a, b), a, b) : commutative(Id::kIdVpminsd, a, b);
-    case Op::kMax: return is_wide ? select(type, apply(Op::kLt, type, a, b), b, a) : commutative(Id::kIdVpmaxsd, a, b);
+    case Op::kMin:
+      if (is_emulated) return select(type, apply(Op::kLt, type, a, b), a, b);
+      return commutative(by_width(type, Id::kIdVpminsd, Id::kIdVpminsq), a, b);
+    case Op::kMax:
+      if (is_emulated) return select(type, apply(Op::kLt, type, a, b), b, a);
+      return commutative(by_width(type, Id::kIdVpmaxsd, Id::kIdVpmaxsq), a, b);
     case Op::kShiftLeft: return binary(by_width(type, Id::kIdVpsllvd, Id::kIdVpsllvq), a, b);
     case Op::kShiftRightLogical: return binary(by_width(type, Id::kIdVpsrlvd, Id::kIdVpsrlvq), a, b);
     case Op::kShiftRight: {
-      if (!is_wide) return binary(Id::kIdVpsravd, a, b);
+      if (!is_emulated) return binary(by_width(type, Id::kIdVpsravd, Id::kIdVpsravq), a, b);
       const Vector sign = apply(Op::kLt, type, a, zero);
       return apply(Op::kXor, type, apply(Op::kShiftRightLogical, type, apply(Op::kXor, type, a, sign), b), sign);
     }
@@ -201,9 +213,16 @@ Vector X86Machine::multiply_i64(Vector a, Vector b) {
 Vector X86Machine::multiply_high(DType type, Vector a, Vector b) {
   const auto high = [&](Vector x) { return shift_i64(Op::kShiftRightLogical, x, 32); };
   const Vector a_high = high(a);
-  const Vector b_high = high(b);
-  const Vector carry = high(binary(Id::kIdVpmuludq, a, b));
+  // A constant i32 is in both halves of a word already.
+  const Vector b_high = type == DType::kI32 && known_bits(type, b) ? b : high(b);
+  const Vector bottom = binary(Id::kIdVpmuludq, a, b);
   const Vector top = binary(Id::kIdVpmuludq, a_high, b_high);
+  if (type == DType::kI32 && is_avx512()) {
+    Words uppers(vector_bytes() / 4);
+    for (size_t word = 0; word < uppers.size(); ++word) uppers[word] = (word | 1) + word % 2 * uppers.size();
+    return permute_pair(bottom, top, uppers);
+  }
+  const Vector carry = high(bottom);
   if (type == DType::kI32) return apply(Op::kOr, type, carry, apply(Op::kAnd, type, top, constant(kI64, ~kLowHalf)));
   const Vector first = apply(Op::kAdd, type, binary(Id::kIdVpmuludq, a_high, b), carry);
   const Vector first_low = apply(Op::kAnd, type, first, constant(type, kLowHalf));

@@ -79,6 +79,9 @@ class X86Machine final : public Machine, private Tiles {
   std::vector<uint8_t> finish(std::string* listing) override;
 
  private:
+  Vector permute(Vector a, const Words& words) override;
+  Vector permute_pair(Vector a, Vector b, const Words& words) override;
+
   [[nodiscard]] bool is_avx512() const { return vector_bytes() == 64; }
 
   // Fields. A size of 0 means the whole vector.
@@ -101,6 +104,7 @@ class X86Machine final : public Machine, private Tiles {
   Vector real(DType type, double value);
   Vector compare(DType type, uint32_t opcode, std::initializer_list<Field> sources);
   Vector logical(uint32_t opcode, uint32_t mask_opcode, Vector a, Vector b);
+  Vector complement(Vector a);
   Vector compare_floats(DType type, int predicate, Vector a, Vector b);
   Vector select(DType type, Vector mask, Vector if_true, Vector if_false);
   Vector apply_float(Op op, DType type, Vector a, Vector b, Vector c);

@@ -141,6 +141,17 @@ Vector X86Machine::swap_neighbours(Vector value, int bytes) {
   return to_vector(Id::kIdVshuff32x4, {reg(value), reg(value), immediate(bytes == kBlock ? kSwapSingles : kSwapPairs)});
 }
 
+Vector X86Machine::permute(Vector a, const Words& words) {
+  return binary(Id::kIdVpermps, constant(DType::kI32, words), a);
+}
+
+Vector X86Machine::permute_pair(Vector a, Vector b, const Words& words) {
+  if (!is_avx512()) return Machine::permute_pair(a, b, words);
+  const Vector result = copy(constant(DType::kI32, words));
+  perform(Id::kIdVpermi2ps, {reg(result), reg(a), reg_or_memory(b)}, Instruction::Effect::kChanges);
+  return result;
+}
+
 Vector X86Machine::interleave(Vector a, Vector b, int element_bytes, bool upper) {
   if (element_bytes == 4) return binary(upper ? Id::kIdVunpckhps : Id::kIdVunpcklps, a, b);
   return binary(upper ? Id::kIdVunpckhpd : Id::kIdVunpcklpd, a, b);
