@@ -53,6 +53,16 @@ class Finder {
            (node.op != Op::kView || is_whole(node.window, graph_[node.operands[0]].count()));
   }
 
+  // Both factors may be members, as attention's values are if they come from a narrow layer. The smaller is then
+  // stored.
+  int matrix_side(const Node& product) {
+    const auto count_of = [&](int side) {
+      const int number = region_of_[product.operands[side]];
+      return number == kNoRegion ? -1 : find(number).region.count;
+    };
+    return count_of(0) >= count_of(1) ? 0 : 1;
+  }
+
   void visit(NodeId id) {
     const Node& node = graph_[id];
     if (std::ranges::any_of(node.operands, [&](NodeId operand) { return region_of_[operand] != kNoRegion; })) {
@@ -75,8 +85,9 @@ class Finder {
       return region_of_[id] != kNoRegion;
     }
     if (is_elementwise(node.op)) return joins(id, node);
-    const int side = region_of_[first] != kNoRegion ? 0 : 1;
-    if (is_float_product(node) && region_of_[node.operands[1 - side]] == kNoRegion) {
+    if (is_float_product(node)) {
+      const int side = matrix_side(node);
+      spoil(node.operands[1 - side]);
       const Candidate& candidate = find(region_of_[node.operands[side]]);
       if (candidate.is_spoilt || !contraction_of(graph_, node, side, candidate.region.columns)) return false;
       sinks_.emplace_back(id, candidate.parent);
@@ -111,7 +122,7 @@ class Finder {
     const Node& node = graph_[id];
     if (node.op != Op::kDot) return;
     candidate.has_product = true;
-    const int side = region_of_[node.operands[0]] != kNoRegion ? 0 : 1;
+    const int side = matrix_side(node);
     const Contraction sum = contraction_of(graph_, node, side, region.columns).value();
     candidate.is_spoilt |= !dwarfs(region.columns, sum.width);
     if (!sum.is_over_rows) return;
