@@ -4,6 +4,7 @@ isograd_library(
     name = "body",
     srcs = ["body.cc"],
     hdrs = ["body.h"],
+    visibility = ["//jit/loops:__pkg__"],
     deps = [
         ":plan",
         "//ir/math:functions",
@@ -76,6 +77,7 @@ isograd_library(
 isograd_library(
     name = "graph_passes",
     srcs = [
+        "add_parts.cc",
         "choose_layouts.cc",
         "gather_early.cc",
         "integer_products.cc",
@@ -87,6 +89,7 @@ isograd_library(
     ],
     hdrs = ["graph_passes.h"],
     deps = [
+        ":overwritten",
         ":plan",
         ":ranges",
         ":rewrite",

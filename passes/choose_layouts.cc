@@ -15,6 +15,9 @@ namespace {
 constexpr int64_t kSmallMatrix = 4096;
 constexpr int64_t kManyMatrices = 16;
 constexpr int64_t kRowsToPack = 24;
+// A scatter transposes its rows in batches of at least so many, and not at all if fewer than the second share indices.
+constexpr int64_t kRowsToTurn = 64;
+constexpr int64_t kFewestTurnedRows = 16;
 // Cycles for each element, with cold caches.
 constexpr double kPackingCycles = 0.5;
 constexpr double kStreamingCycles = 0.1;    // Of transposing in registers.
@@ -167,12 +170,13 @@ class Arranger {
     if (op == Op::kDot) return arrange_dot(product_order(graph, node_, wanted, target));
     if (op == Op::kUpdate) return arrange_update(wanted);
     if (op == Op::kReduce) return arrange_reduction(vote(graph, node_.operands, {}));
-    // Rearranging a large base would cost more than the scatter, and would keep it from happening in place.
-    if (op == Op::kScatter && operand(0).node().op != Op::kConstant && operand(1).count() < node_.count()) {
-      return arrange(vote(graph, {node_.operands[0]}, {}));
-    }
+    if (op == Op::kScatter) return arrange(scatter_order(wanted, target));
     if (op == Op::kGather) return arrange(vote(graph, {node_.operands[0]}, {}));
-    return arrange(vote(graph, node_.operands, wanted));
+    NodeIds voters = node_.operands;
+    // A thin part says little about the order of the axis that it is joined along, so the largest breaks a tie.
+    if (op == Op::kConcatenate)
+      std::ranges::stable_sort(voters, std::greater(), [&](NodeId id) { return graph[id].count(); });
+    return arrange(vote(graph, voters, wanted));
   }
 
  private:
@@ -202,6 +206,33 @@ class Arranger {
     for (size_t i = 0; i < node_.operands.size(); ++i) permute_operand(i, order);
     if (has_axis) node_.axis = static_cast<int>(inverse_permutation(order)[node_.axis]);
     return finish(order);
+  }
+
+  [[nodiscard]] Dims scatter_order(const Dims& wanted, const Target& target) const {
+    const Graph& graph = builder_.graph();
+    // Rearranging a large base would cost more than the scatter, and would keep it from happening in place.
+    if (operand(0).node().op != Op::kConstant && operand(1).count() < node_.count())
+      return vote(graph, {node_.operands[0]}, {});
+    Dims order = vote(graph, node_.operands, wanted);
+    const Layout index = look_through_view(graph, node_.operands[1]).window;
+    if (!target.transposes_fast || inner_axis(order, index.shape) != node_.axis || index.count() < kSmallMatrix ||
+        index.count() < node_.count() / 2 || byte_size(node_.dtype) < 4) {
+      return order;
+    }
+    // Along the innermost axis a scatter goes lane by lane, and waits where an index repeats. If rows share their
+    // indices, it is faster to transpose them, so that each index moves whole vectors.
+    int64_t rows = 1;
+    int64_t place = std::ssize(order);
+    for (; place > 0 && rows < kRowsToTurn; --place) {
+      const int64_t axis = order[place - 1];
+      if (axis == node_.axis || index.shape[axis] == 1) continue;
+      if (index.strides[axis] != 0) break;
+      rows *= index.shape[axis];
+    }
+    if (rows < kFewestTurnedRows) return order;
+    target.note(Shortcut::kTurnedScatter);
+    move_axis(order, node_.axis, place);
+    return order;
   }
 
   // Summing columns costs the same few steps for every partial sum, however little it holds. Many small matrices are
@@ -245,7 +276,10 @@ class Arranger {
   }
 
   Value arrange_update(const Dims& wanted) {
-    const bool follows_part = operand(0).node().op == Op::kConstant && operand(1).rank() == operand(0).rank();
+    // A part that is one element thick says nothing about that axis, so the users know better.
+    const bool is_thin = std::ranges::count(operand(1).shape(), 1) > std::ranges::count(node_.shape, 1);
+    const bool follows_part =
+        operand(0).node().op == Op::kConstant && operand(1).rank() == operand(0).rank() && (!is_thin || wanted.empty());
     Dims order = vote(builder_.graph(), {node_.operands[follows_part ? 1 : 0]}, wanted);
     const std::optional<Layout> window = compose(node_.window, stored_in(order, node_.shape));
     if (window && window->is_nested()) {

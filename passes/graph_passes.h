@@ -18,6 +18,9 @@ Graph remove_dead_code(Graph graph, const Target& target);
 // need not be stored.
 Graph gather_early(Graph graph, const Target& target);
 
+// Where a sum's terms are zeros with a small part filled in, as the gradients of slices are, adds only those parts.
+Graph add_parts(Graph graph, const Target& target);
+
 // Restates each product of integers as products that the target's instructions give exactly, by the ranges that the
 // graph proves.
 Graph integer_products(Graph graph, const Target& target);

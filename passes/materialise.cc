@@ -163,6 +163,8 @@ Graph materialise(Graph graph, const Target& target) {
       for (NodeId& factor : node.operands) factor = copier.with_contiguous_depth(builder, factor);
     } else if (node.op == Op::kDot) {
       copier.arrange_factors(builder, node);
+    } else if (target.transposes_fast && node.op == Op::kScatter) {
+      node.operands[2] = copier.with_dense_lanes(builder, node.operands[2]);
     } else if (target.transposes_fast && node.op != Op::kCopy &&
                (is_elementwise(node.op) || node.op == Op::kReduce || node.op == Op::kHadamard)) {
       for (NodeId& operand : node.operands) operand = copier.with_dense_lanes(builder, operand);

@@ -51,8 +51,8 @@ bool is_covered(const Graph& graph, const std::vector<NodeId>& next, NodeId firs
   for (NodeId id = first; id >= 0 && uncovered > 0 && parts.size() < kLongestChain; id = next[id]) {
     const Layout& window = graph[id].window;
     std::optional<Slice> part = window.count() == 0 ? std::nullopt : as_slice(window, graph[id].shape);
-    const auto may_overlap = [&](const Slice& other) { return std::ranges::equal(*part, other, may_meet); };
-    if (!part || std::ranges::any_of(parts, may_overlap)) return false;
+    const auto meets = [&](const Slice& other) { return std::ranges::equal(*part, other, may_meet); };
+    if (!part || std::ranges::any_of(parts, meets)) return false;
     parts.push_back(std::move(*part));
     uncovered -= window.count();
   }
@@ -60,6 +60,13 @@ bool is_covered(const Graph& graph, const std::vector<NodeId>& next, NodeId firs
 }
 
 }  // namespace
+
+bool may_overlap(const Layout& a, const Layout& b, const Dims& shape) {
+  if (a.span().second <= b.span().first || b.span().second <= a.span().first) return false;
+  const std::optional<Slice> first = as_slice(a, shape);
+  const std::optional<Slice> second = as_slice(b, shape);
+  return !first || !second || std::ranges::equal(*first, *second, may_meet);
+}
 
 std::vector<bool> starts_full_overwrite(const Graph& graph) {
   std::vector<int> uses(graph.size());

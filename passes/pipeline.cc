@@ -23,6 +23,7 @@ constexpr std::array kPasses = {
     Pass{"integer_products", integer_products},
     Pass{"merge_common_subexpressions", merge_common_subexpressions},
     Pass{"gather_early", gather_early},
+    Pass{"add_parts", add_parts},
     Pass{"choose_layouts", choose_layouts},
     Pass{"resize_reductions", resize_reductions},
     Pass{"simplify", simplify},

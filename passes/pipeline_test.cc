@@ -155,6 +155,25 @@ TEST_F(Planning, AConstantIsFilledInUnlessUpdatesReplaceAllOfIt) {
   EXPECT_EQ(fills_for({0, 1, 6, 1}, false), 1);
 }
 
+TEST_F(Planning, TheGradientsOfSlicesAreAddedIntoOneArray) {
+  constexpr int64_t kSlices = 50;
+  Value total = pad(input({8, 1, 64}), {0, 0, 0}, {0, kSlices - 1, 0}, 0);
+  for (int64_t i = 1; i < kSlices; ++i) total = total + pad(input({8, 1, 64}), {0, i, 0}, {0, kSlices - 1 - i, 0}, 0);
+  output(total);
+  kinds();
+  int64_t elements = 0;
+  for (const Kernel& kernel : plan_.kernels) elements += element_count(kernel.shape);
+  EXPECT_LE(elements, 2 * total.count());
+  EXPECT_EQ(plan_.arena_bytes, 0);
+}
+
+TEST_F(Planning, AttentionGoesByBlocksAfterANarrowLayer) {
+  const Value layer = matmul(input({1024, 32}), input({32, 384}));
+  const auto head = [&](int64_t i) { return slice(layer, 1, 128 * i, 64); };
+  output(matmul(exp(matmul(head(0), permute(head(1), {1, 0}))), head(2)));
+  EXPECT_THAT(kinds(), testing::Contains("loop"));
+}
+
 TEST_F(Planning, ARecurrenceWorksInPlace) {
   Value all = exp(input({6, 100}));
   for (int64_t row = 2; row < 6; ++row)
