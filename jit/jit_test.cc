@@ -136,7 +136,40 @@ TEST_P(EveryType, MovesEveryLengthOfTailWithAnyStride) {
   for (int64_t length = 1; length <= 66; length += length < 18 ? 1 : 12) {
     builder.output("copied", slice(x, 0, 1, length));
     builder.output("reversed", slice(x, 0, 199, length, -3));
+    for (const int step : {-1, 2, 5, 8}) {
+      if (length * std::abs(step) <= 200)
+        builder.output("picked", slice(x, 0, step < 0 ? length - 1 : 199 - step * (length - 1), length, step));
+    }
     builder.output("spread", update(x, {{length}, {2}, 5}, slice(x, 0, 100, length)));
+  }
+  expect_interpreters_bits(builder.graph(), random_inputs(builder.graph()));
+}
+
+TEST_P(EveryType, InterleavesShortLastAxes) {
+  Builder builder;
+  for (const Dims& shape : {Dims{8, 2}, Dims{37, 3}, Dims{70, 7}, Dims{2, 21, 3, 3}}) {
+    Dims planes = identity_permutation(rank_of(shape));
+    move_axis(planes, rank_of(shape) - 1, 0);
+    const Value x = builder.input("x", GetParam(), permuted(shape, planes));
+    const Value when = builder.input("when", DType::kBool, shape);
+    const Value y = builder.input("y", GetParam(), shape);
+    builder.output("mixed", select(when, permute(x, inverse_permutation(planes)), y));
+    builder.output("repeated", broadcast(slice(y, y.rank() - 1, 1, 1), shape));
+  }
+  const std::set<std::string> used = expect_interpreters_bits(builder.graph(), random_inputs(builder.graph()));
+  if (!available_isas().empty()) {
+    EXPECT_THAT(used, IsSupersetOf({"short axes", "interleaved store"}));
+  }
+}
+
+TEST_P(EveryType, ScansGroupsOfEveryForm) {
+  if (!contains(info(Op::kScan).types, GetParam())) return;
+  Builder builder;
+  for (const Dims& shape : {Dims{1, 1, 1}, Dims{70, 5, 1}, Dims{2, 897, 1}, Dims{2, 59, 17}, Dims{1, 9, 1100}}) {
+    for (const Op combiner : {Op::kAdd, Op::kMul, Op::kMin, Op::kMax}) {
+      if (contains(info(combiner).types, GetParam()))
+        builder.output("y", scan(combiner, builder.input("x", GetParam(), shape), 1));
+    }
   }
   expect_interpreters_bits(builder.graph(), random_inputs(builder.graph()));
 }
@@ -223,6 +256,20 @@ TEST_F(Kernels, RowsSumInTheContractsOrder) {
   }
   output(reduce(Op::kAdd, input({70001}), {0}));
   expect_agreement({"row", "long row", "row cache"});
+}
+
+TEST_F(Kernels, AShortRowStaysInRegisters) {
+  for (const DType type : {kF32, DType::kF64}) {
+    for (const int64_t length : {9, 16, 17, 24, 31}) {
+      const Value x = input({40, length}, type);
+      const Value e = exp(x - reduce(Op::kMax, x, {1}, true));
+      output(e / reduce(Op::kAdd, e, {1}, true));
+      output(reduce(Op::kAdd, abs(x) * -0.0, {1}));
+      output(reduce(Op::kMul, broadcast(input({40, 1}, type), x.shape()), {1}));
+      output(reduce(Op::kMax, x > 7, {1}));
+    }
+  }
+  expect_agreement({"short row"});
 }
 
 TEST_F(Kernels, ColumnsSumInTheContractsOrder) {
@@ -595,6 +642,59 @@ TEST_F(Kernels, ScansAndSortsGoAlongAnyAxis) {
     output(argsort(input({21, 301}, DType::kI8), axis, axis == 0));
   }
   expect_agreement({"scan", "sort"});
+}
+
+TEST_F(Kernels, ThreadsShareTheLinesOfALongScan) {
+  output(scan(Op::kAdd, input({70'001}) * 3, 0));
+  output(scan(Op::kAdd, input({9001, 5}), 0));
+  expect_agreement({"threads share a scan", "scan of several groups", "scan of columns", "scan in vectors"});
+}
+
+// Keys so wide lose their last bits beside an index, and those are all that most of them differ in.
+TEST_F(Kernels, WideKeysThatTieInTheirLeadingBitsAreSortedAgain) {
+  for (const Dims& shape : {Dims{3, 9}, Dims{3, 700}, Dims{700, 3}, Dims{1, 20'000}}) {
+    const Value keys = (input(shape, kI64) << 58) + input(shape, kI64);
+    const int axis = shape[0] > shape[1] ? 0 : 1;
+    output(argsort(keys, axis, false));
+    output(slice(argsort(keys, axis, true), axis, 1, 4));
+    output(slice(argsort(keys ^ 1, axis, false), axis, shape[axis] / 2, 1));
+  }
+  expect_agreement({"radix sort", "selection", "threads share a sort"});
+}
+
+TEST_F(Kernels, ASelectionTakesKeysThatKeepImproving) {
+  const Value rising = builder_.iota({2, 1000}, 1) >> 1;
+  for (const int64_t wanted : {1, 4, 5, 125}) output(slice(argsort(rising + wanted, 1, true), 1, 0, wanted));
+  expect_agreement({"selection"});
+}
+
+TEST_F(Kernels, ColumnsWithAShortLastAxisSumInFullVectors) {
+  for (const Dims& shape : {Dims{100, 21, 3}, Dims{40, 1100, 2}})
+    output(reduce(Op::kAdd, input(shape) * input({shape[0], shape[1], 1}), {0}));
+  expect_agreement({"short axes", "shuffled load", "interleaved store", "column blocks"});
+}
+
+TEST_F(Kernels, RowsThatShareTheirIndicesAreTurnedToScatter) {
+  const Value index = broadcast(input({90}, kI64), {3, 50, 90});
+  output(scatter(Op::kAdd, builder_.constant(kF32, 0, {3, 50, 40}), index, input({3, 50, 90}) * 2, 2));
+  expect_agreement({"turned scatter", "uniform index"});
+}
+
+TEST_F(Kernels, PartsOfASumKeepTheSignsOfZerosAndQuietTheirNaNs) {
+  const auto part = [&](int64_t first, int64_t count) {
+    return pad(input({3, count}), {0, first}, {0, 12 - first - count}, 0);
+  };
+  output(part(0, 4) + part(4, 4) + part(8, 4));
+  output(part(0, 4) + part(1, 4) + part(2, 4));
+  output(part(0, 4) + part(2, 4) + part(3, 4) + part(4, 4) + part(5, 4));
+  output(input({3, 12}) + part(0, 4) + part(6, 2) + input({3, 12}) + part(1, 6));
+  for (const Bits bits : {Bits{0x80000000}, Bits{0xffc00001}}) {
+    Arrays inputs;
+    for (const Input& each : builder_.graph().inputs)
+      inputs.push_back(array_of(kF32, element_count(each.shape), [&](int64_t) { return bits; }));
+    expect_interpreters_bits(builder_.graph(), inputs);
+  }
+  expect_agreement({"added part"});
 }
 
 TEST_F(Kernels, TheFirstFailedCheckIsTheError) {

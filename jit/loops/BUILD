@@ -40,6 +40,16 @@ isograd_library(
 )
 
 isograd_library(
+    name = "line_sort",
+    srcs = ["line_sort.cc"],
+    hdrs = ["line_sort.h"],
+    deps = [
+        "//jit/run:thread_pool",
+        "//passes:plan",
+    ],
+)
+
+isograd_library(
     name = "nest",
     srcs = ["nest.cc"],
     hdrs = ["nest.h"],
@@ -51,6 +61,7 @@ isograd_library(
         ":nest_fetches",
         ":placement",
         ":row_reduction",
+        ":short_axes",
         "//jit/machine:compiler",
         "//passes:plan",
     ],
@@ -98,8 +109,11 @@ isograd_library(
     hdrs = ["routines.h"],
     visibility = ["//jit:__pkg__"],
     deps = [
+        ":lanes",
+        ":line_sort",
         ":nest",
         ":pack",
+        ":short_axes",
         "//ir/math:scalar",
         "//jit/machine:compiler",
         "//jit/run:routine",
@@ -116,6 +130,17 @@ isograd_library(
         ":lanes",
         "//ir:layout",
         "//ir/math:scalar",
+        "//passes:plan",
+    ],
+)
+
+isograd_library(
+    name = "short_axes",
+    srcs = ["short_axes.cc"],
+    hdrs = ["short_axes.h"],
+    deps = [
+        "//jit/machine:compiler",
+        "//passes:body",
         "//passes:plan",
     ],
 )

@@ -28,11 +28,11 @@ Address IndexedEmitter::without_index(Address first) {
 Lanes IndexedEmitter::gather(const Access& access, Address first, const Lanes& index, int count) {
   const DType type = access.dtype;
   const int64_t stride = access.strides.back();
-  const Lanes zero = lanes_.constant(DType::kI64, 0);
-  const Lanes is_below = lanes_.apply(Op::kLt, DType::kBool, index, lanes_.constant(DType::kI64, access.indexed_size));
-  const Lanes is_valid =
-      lanes_.apply(Op::kAnd, DType::kBool, lanes_.apply(Op::kLe, DType::kBool, zero, index), is_below);
-  lanes_.save(indices_, index.count, lanes_.apply(Op::kSelect, DType::kI64, is_valid, index, zero));
+  const Lanes clamped =
+      lanes_.apply(Op::kMin, DType::kI64, lanes_.apply(Op::kMax, DType::kI64, index, lanes_.constant(DType::kI64, 0)),
+                   lanes_.constant(DType::kI64, access.indexed_size - 1));
+  const Lanes is_valid = lanes_.apply(Op::kEq, DType::kBool, index, clamped);
+  lanes_.save(indices_, index.count, clamped);
   if (index.count != Lanes::kUniform) first = without_index(first);
   const Lanes found = index.count == Lanes::kUniform
                           ? lanes_.load(type, at_index(access, first, saved_index(0)), stride, count)

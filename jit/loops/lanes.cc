@@ -1,6 +1,7 @@
 #include "jit/loops/lanes.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <vector>
 
 #include "ir/layout.h"
@@ -92,7 +93,13 @@ Lanes LaneEmitter::load(DType type, Address first, int64_t stride, int count) {
   if (stride == 0 || count == 1) {
     return build(type, Lanes::kUniform, [&](int) { return from_memory_form(type, m_.broadcast({first, size})); });
   }
-  if (stride == 2 && size == 4 && count % per_vector(type) == 0) return load_alternate(type, first, count);
+  if (shuffles(type, stride)) {
+    return build(type, count, [&](int i) {
+      const int done = i * per_vector(type);
+      return load_shuffled(type, first + done * stride * size, static_cast<int>(stride),
+                           std::min(per_vector(type), count - done));
+    });
+  }
   if (stride != 1) return load_each(type, count, [&](int lane) { return first + lane * stride * size; });
   return build(type, count, [&](int i) {
     const int done = i * per_vector(type);
@@ -101,15 +108,33 @@ Lanes LaneEmitter::load(DType type, Address first, int64_t stride, int count) {
   });
 }
 
-// One part of complex numbers: the low halves of whole words. The second vector starts one element early and gives its
-// high halves, so that nothing past the last element is read.
-Lanes LaneEmitter::load_alternate(DType type, Address first, int count) {
-  const int bytes = m_.vector_bytes();
-  return build(type, count, [&](int i) {
-    const Vector low = m_.load(first + int64_t{2} * i * bytes, bytes);
-    const Vector high = m_.load(first + (int64_t{2} * i + 1) * bytes + -byte_size(type), bytes);
-    return m_.narrow(kI64, low, m_.apply(Op::kShiftRightLogical, kI64, high, m_.constant(kI64, 32)));
-  });
+bool LaneEmitter::shuffles(DType type, int64_t stride) const {
+  return stride != 0 && stride != 1 && std::abs(stride) <= per_vector(type) / 2;
+}
+
+// The last of the loaded vectors overlaps the one before it, so that nothing beyond the outermost lanes is read.
+Vector LaneEmitter::load_shuffled(DType type, Address first, int stride, int count) {
+  const int lowest = std::min(stride, 0) * (count - 1);
+  const int span = std::abs(stride) * (count - 1) + 1;
+  const int width = std::min(per_vector(type), span);
+  const auto start_of = [&](int source) { return std::min(source * width, span - width); };
+  std::vector<Vector> sources;
+  for (int source = 0; source * width < span; ++source) {
+    sources.push_back(load(type, first + int64_t{lowest + start_of(source)} * byte_size(type), 1, width).parts[0]);
+  }
+  std::vector<int> picks(count);
+  for (int lane = 0; lane < count; ++lane) {
+    const int element = lane * stride - lowest;
+    picks[lane] = element / width * per_vector(type) + element - start_of(element / width);
+  }
+  return m_.shuffle(lane_type(type), sources, picks);
+}
+
+Lanes LaneEmitter::shuffle(std::span<const Lanes> sources, int index, std::span<const int> picks) {
+  const DType type = sources[0].dtype;
+  std::vector<Vector> parts(sources.size());
+  for (size_t i = 0; i < parts.size(); ++i) parts[i] = part(sources[i], index);
+  return build(type, static_cast<int>(picks.size()), [&](int) { return m_.shuffle(lane_type(type), parts, picks); });
 }
 
 Lanes LaneEmitter::load_each(DType type, int count, const std::function<Address(int)>& address_of) {
@@ -246,12 +271,16 @@ Lanes LaneEmitter::fold(Op combiner, const Lanes& value) {
   const auto uniform = [&](Vector vector) { return build(type, Lanes::kUniform, [&](int) { return vector; }); };
   std::vector<Lanes> totals(part_count(type, value.count));
   for (size_t i = 0; i < totals.size(); ++i) totals[i] = uniform(value.parts[i]);
+  const bool has_order = is_float(type) && (combiner == Op::kAdd || combiner == Op::kMul);
+  for (; !has_order && totals.size() > 1; totals.pop_back())
+    totals[0] = apply(combiner, type, totals[0], totals.back());
   for (int bytes = byte_size(lane_type(type)); bytes < m_.vector_bytes(); bytes *= 2) {
     for (Lanes& total : totals)
       total = apply(combiner, type, total, uniform(m_.swap_neighbours(total.parts[0], bytes)));
   }
   for (size_t step = 1; step < totals.size(); step *= 2) {
-    for (size_t i = 0; i < totals.size(); i += 2 * step) totals[i] = apply(combiner, type, totals[i], totals[i + step]);
+    for (size_t i = 0; i + step < totals.size(); i += 2 * step)
+      totals[i] = apply(combiner, type, totals[i], totals[i + step]);
   }
   return totals[0];
 }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <span>
 
 #include "jit/machine/machine.h"
 
@@ -39,6 +40,9 @@ class LaneEmitter {
   // A bool that holds in the first `active` lanes.
   Lanes leading(int active, int count);
 
+  // Whether lanes so far apart are best loaded as whole vectors and shuffled, and not one by one.
+  [[nodiscard]] bool shuffles(DType type, int64_t stride) const;
+
   // Strides are in elements. A stride of 0 gives a uniform value.
   Lanes load(DType type, Address first, int64_t stride, int count);
   // `address_of` gives each lane's address in turn.
@@ -52,14 +56,16 @@ class LaneEmitter {
 
   // Any op of class kElementwise.
   Lanes apply(Op op, DType type, const Lanes& a, const Lanes& b = {}, const Lanes& c = {});
-  // Joins all lanes, a power of two of them, as a tree of neighbours. The result is uniform.
+  // As Machine::shuffle, from vector number `index` of each source. The result is one vector.
+  Lanes shuffle(std::span<const Lanes> sources, int index, std::span<const int> picks);
+  // Joins all lanes of its vectors as a tree of neighbours. The result is uniform.
   Lanes fold(Op combiner, const Lanes& value);
 
   // otherwise, unless some lane has the condition: then select(condition, rare(), otherwise).
   Lanes select_rare(const Lanes& condition, const std::function<Lanes()>& rare, const Lanes& otherwise, int count);
 
  private:
-  Lanes load_alternate(DType type, Address first, int count);
+  Vector load_shuffled(DType type, Address first, int stride, int count);
   template <typename MakePart>
   Lanes build(DType type, int count, MakePart make_part);
   template <typename MakePart>

@@ -2,6 +2,7 @@
 
 #include "jit/loops/nest.h"
 #include "jit/loops/routines.h"
+#include "jit/loops/short_axes.h"
 #include "jit/run/thread_pool.h"
 
 namespace isograd::jit {
@@ -98,6 +99,7 @@ class MapRoutine final : public Routine {
 
 std::unique_ptr<Routine> map_routine(Kernel kernel, Compiler& compiler) {
   if (std::unique_ptr<Routine> transposition = transpose_routine(kernel, compiler)) return transposition;
+  if (kernel.kind == KernelKind::kMap) write_out_short_axes(kernel, 0, compiler);
   return std::make_unique<MapRoutine>(in_loop_order(std::move(kernel)), compiler);
 }
 

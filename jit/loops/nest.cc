@@ -10,11 +10,13 @@
 #include "jit/loops/nest_fetches.h"
 #include "jit/loops/placement.h"
 #include "jit/loops/row_reduction.h"
+#include "jit/loops/short_axes.h"
 
 namespace isograd::jit {
 namespace {
 
-constexpr int kMostUnrolledSteps = 4096;
+// Bounds the time to compile. A longer body takes one vector at a time, and waits on each operation of a chain.
+constexpr int kMostUnrolledSteps = 16384;
 
 std::vector<Word> load_slots(Machine& m, const Kernel& kernel) {
   const Word given = m.argument(Box::kSlots);
@@ -59,13 +61,34 @@ class NestEmitter {
     std::vector<const Store*> stores;
   };
 
+  [[nodiscard]] bool varies_along_lanes(StepId id) const { return places_.steps[id].level == last_; }
+
+  [[nodiscard]] bool scatters_by_lanes() const {
+    return std::ranges::any_of(kernel_.stores, [&](const Store& store) {
+      return store.index != kNoStep &&
+             (varies_along_lanes(store.index) || kernel_.accesses[store.access].strides.back() != 1);
+    });
+  }
+
+  // Wide steps would then run out of AVX-512's mask registers.
+  [[nodiscard]] bool gathers_by_lanes() const {
+    return std::ranges::any_of(kernel_.steps, [&](const Step& step) {
+      return step.op == Op::kGather && varies_along_lanes(step.operands[0]);
+    });
+  }
+
   // Several vectors at a time hide the latency of long chains, as far as the registers go.
   int choose_step() {
+    if (is_short_row_) {
+      compiler_.note(Feature::kShortRow);
+      return kPartialSums;
+    }
     const int width = lanes_.per_vector(DType::kF32);
     const int pressure = register_pressure(kernel_, places_);
-    const int most = kernel_.kind == KernelKind::kScatter ? width
-                     : places_.phase_count > 1            ? kPartialSums
-                                                          : widest_map_step(compiler_);
+    const int most = scatters_by_lanes()       ? width
+                     : places_.phase_count > 1 ? kPartialSums
+                     : gathers_by_lanes()      ? 2 * width
+                                               : widest_map_step(compiler_);
     int step = width;
     for (int vectors = 2; vectors * width <= std::min<int64_t>(most, kernel_.shape.back()); vectors *= 2) {
       const bool fits = vectors * pressure <= m_.vector_count() || vectors == 2;
@@ -130,7 +153,7 @@ class NestEmitter {
     }
     if (const auto tail = static_cast<int>(length % step_); tail != 0) {
       compiler_.note(Feature::kTail);
-      m_.when(position_, Condition::kLess, end, [&] { emit_lanes(tail); });
+      is_short_row_ ? emit_lanes(tail) : m_.when(position_, Condition::kLess, end, [&] { emit_lanes(tail); });
     }
     for (size_t i = 0; i < reductions.size(); ++i) {
       values_[blocks_[key].reductions[i]] = {reductions[i].finish(), kEveryBlock};
@@ -150,19 +173,23 @@ class NestEmitter {
   // Stores follow their values at once, to free the registers, unless a later load could see them.
   void emit_block(std::pair<int, int> key, int count) {
     count_ = count;
-    block_ = key.first == last_ ? ++block_count_ : kEveryBlock;
-    std::vector<const Store*> stores = blocks_[key].stores;
-    const auto ready_after = [](const Store* store) { return std::max(store->value, store->index); };
-    std::ranges::sort(stores, {}, [&](const Store* store) { return std::pair(ready_after(store), store); });
+    block_ = key.first != last_ ? kEveryBlock : is_short_row_ ? kWholeRow : ++block_count_;
+    std::vector<Interleaving> stores = interleavings(kernel_, blocks_[key].stores);
+    const auto ready_after = [](const Interleaving& together) {
+      StepId latest = kNoStep;
+      for (const Store* store : together) latest = std::max({latest, store->value, store->index});
+      return latest;
+    };
+    std::ranges::sort(stores, {}, [&](const Interleaving& each) { return std::pair(ready_after(each), each[0]); });
     auto store = stores.begin();
     for (const StepId id : blocks_[key].steps) {
-      for (; !kernel_.in_place && store != stores.end() && ready_after(*store) < id; ++store) emit_store(**store);
+      for (; !kernel_.in_place && store != stores.end() && ready_after(*store) < id; ++store) emit_stores(*store);
       values_[id] = {compute(id), block_};
-      if (key.first == last_ && places_.steps[id].last_phase > key.second && !is_reloaded(id)) {
+      if (key.first == last_ && places_.steps[id].last_phase > key.second && !is_short_row_ && !is_reloaded(id)) {
         lanes_.save(row_cache(id), count, values_[id].lanes);
       }
     }
-    for (; store != stores.end(); ++store) emit_store(**store);
+    for (; store != stores.end(); ++store) emit_stores(*store);
   }
 
   [[nodiscard]] bool is_reloaded(StepId id) const {
@@ -196,7 +223,8 @@ class NestEmitter {
     const Access& access = kernel_.accesses[step.access];
     const int64_t stride = access.strides.back();
     if (step.op == Op::kIota) return lanes_.sequence(addressing_.position(step.access), stride, count_);
-    if (stride != 0 && stride != 1) compiler_.note(Feature::kStridedLoad);
+    if (stride != 0 && stride != 1)
+      compiler_.note(lanes_.shuffles(step.dtype, stride) ? Feature::kShuffledLoad : Feature::kStridedLoad);
     if (step.op == Op::kInput) return lanes_.load(step.dtype, addressing_.address(step.access), stride, count_);
     return indexed_.gather(access, addressing_.address(step.access), index(step.operands[0]), count_);
   }
@@ -230,24 +258,44 @@ class NestEmitter {
     return lanes_.select_rare(condition, rare, value(step.operands[2]), count);
   }
 
-  void emit_store(const Store& store) {
+  void emit_stores(const Interleaving& stores) {
+    const Store& store = *stores[0];
     const Access& access = kernel_.accesses[store.access];
     const Address to = addressing_.address(store.access);
-    const int64_t stride = access.strides.back();
-    Lanes result = value(store.value);
+    std::vector<Lanes> results(stores.size());
+    for (size_t i = 0; i < stores.size(); ++i) results[i] = value(stores[i]->value);
     if (store.index != kNoStep) {
-      indexed_.scatter(access, to, index(store.index), count_, store.combiner, result);
-      return;
+      indexed_.scatter(access, to, index(store.index), count_, store.combiner, results[0]);
+    } else if (stores.size() > 1) {
+      store_interleaved(to, store.combiner, results);
+    } else {
+      join_to_memory(to, access.strides.back(), count_, store.combiner, results[0]);
     }
-    if (store.combiner != Op::kCopy) {
-      result = lanes_.apply(store.combiner, access.dtype, lanes_.load(access.dtype, to, stride, count_), result);
+  }
+
+  void store_interleaved(Address to, Op combiner, std::span<const Lanes> values) {
+    compiler_.note(Feature::kInterleavedStore);
+    const DType type = values[0].dtype;
+    const int width = lanes_.per_vector(type);
+    const auto ways = static_cast<int>(values.size());
+    for (int first = 0; first < count_ * ways; first += width) {
+      std::vector<int> picks(std::min(width, count_ * ways - first));
+      for (int i = 0; i < std::ssize(picks); ++i) picks[i] = (first + i) % ways * width + (first + i) / ways % width;
+      const Lanes run = lanes_.shuffle(values, first / ways / width, picks);
+      join_to_memory(to + int64_t{first} * byte_size(type), 1, run.count, combiner, run);
     }
+  }
+
+  void join_to_memory(Address to, int64_t stride, int count, Op combiner, Lanes value) {
+    if (combiner != Op::kCopy)
+      value = lanes_.apply(combiner, value.dtype, lanes_.load(value.dtype, to, stride, count), value);
     if (stride != 0 && stride != 1) compiler_.note(Feature::kStridedStore);
-    lanes_.store(to, stride, count_, result);
+    lanes_.store(to, stride, count, value);
   }
 
   // Values from outside the innermost loop hold in all its copies; the others only in the copy that made them.
   static constexpr int kEveryBlock = 0;
+  static constexpr int kWholeRow = 1;
   struct Known {
     Lanes lanes;
     int block = -1;
@@ -259,6 +307,8 @@ class NestEmitter {
   const int64_t axis_step_;
   const int last_ = rank_of(kernel_.shape) - 1;
   const Placements places_ = place_steps(kernel_);
+  // Each phase is then one block without a loop, and the row's values stay in registers.
+  const bool is_short_row_ = places_.phase_count > 1 && kernel_.shape.back() < kPartialSums;
   LaneEmitter lanes_{m_};
   IndexedEmitter indexed_{m_, lanes_};
   Addressing addressing_{m_, kernel_.accesses, load_slots(m_, kernel_)};

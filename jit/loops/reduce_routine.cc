@@ -7,6 +7,7 @@
 #include "ir/math/scalar.h"
 #include "jit/loops/nest.h"
 #include "jit/loops/routines.h"
+#include "jit/loops/short_axes.h"
 #include "jit/run/thread_pool.h"
 
 namespace isograd::jit {
@@ -30,8 +31,9 @@ class ReduceRoutine final : public Routine {
     const int64_t length = shape_[axis_];
     partials_ = length / kSumChunk * kPartialSums + std::min<int64_t>(length % kSumChunk, kPartialSums);
     outer_ = element_count(shape_) / length / columns_;
-    divide_work(kernel, compiler);
     redirect_to_partials(kernel);
+    if (!kernel.has_row_reduction()) write_out_short_axes(kernel, axis_ + 1, compiler);
+    divide_work(kernel, compiler);
     choose_batch(kernel, compiler);
     accumulate_ = Nest(kernel, compiler, "accumulate rows", batch_ > 1 ? 1 : kPartialSums);
     make_row_nests(compiler);
@@ -186,7 +188,8 @@ class ReduceRoutine final : public Routine {
     const bool has_rows = kernel.has_row_reduction();
     if (has_rows) compiler.note(Feature::kRowsAndColumns);
     // A block is a range of the first axis among the columns.
-    const int64_t unit = std::lcm(columns_ / shape_[axis_ + 1], kBoxAlignment);
+    const int64_t inner = columns_ / shape_[axis_ + 1];
+    const int64_t unit = rank_of(kernel.shape) == axis_ + 2 ? inner * kBoxAlignment : std::lcm(inner, kBoxAlignment);
     block_ = has_rows ? columns_ : std::min(columns_, round_up(kWidestBlock, unit));
     blocks_ = ceil_div(columns_, block_);
     if (blocks_ > 1) compiler.note(Feature::kColumnBlocks);

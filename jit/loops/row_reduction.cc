@@ -18,6 +18,7 @@ RowReduction::RowReduction(Machine& machine, LaneEmitter& lanes, Op combiner, DT
       totals_(totals),
       is_in_registers_(step == kPartialSums && type != DType::kBool),
       registers_{.dtype = type, .count = kPartialSums} {
+  if (is_one_step()) return;
   if (!is_in_registers_) {
     partials_ = machine.reserve_stack(kPartialSums * byte_size(lane_type(type)));
     begin();
@@ -46,6 +47,13 @@ void RowReduction::add(Word position, int count, const Lanes& value) {
   if (count % lanes_.per_vector(type_) != 0) {
     terms = lanes_.apply(Op::kSelect, type_, lanes_.leading(count, count), value, identity());
   }
+  if (is_one_step()) {
+    // A uniform value stands for all the row's vectors.
+    for (int i = 0; i < lanes_.part_count(type_, count); ++i)
+      registers_.parts[i] = terms.parts[terms.count == Lanes::kUniform ? 0 : i];
+    registers_.count = count;
+    return;
+  }
   if (is_in_registers_) {
     const Lanes sums = lanes_.apply(combiner_, type_, registers_, terms);
     for (int i = 0; i < lanes_.part_count(type_, count); ++i) m_.assign(registers_.parts[i], sums.parts[i]);
@@ -71,6 +79,10 @@ void RowReduction::close_chunk(Word end) {
 }
 
 Lanes RowReduction::finish() {
+  if (is_one_step()) {
+    const Lanes total = lanes_.fold(combiner_, registers_);
+    return combiner_ == Op::kAdd ? lanes_.apply(combiner_, type_, total, identity()) : total;
+  }
   if (length_ <= kSumChunk) return fold_partials();
   const int64_t bytes = totals_bytes(m_, length_);
   if (length_ % kSumChunk != 0) lanes_.save(totals_ + (bytes - m_.vector_bytes()), Lanes::kUniform, fold_partials());

@@ -20,6 +20,8 @@ class RowReduction {
   Lanes finish();
 
  private:
+  // The terms are then the partial sums, but for the sign of a zero.
+  [[nodiscard]] bool is_one_step() const { return length_ < step_; }
   Lanes identity();
   void begin();
   Lanes fold_partials();

@@ -89,9 +89,11 @@ class StreamedProduct final : public Routine {
   void choose_tile(const Compiler& compiler) {
     const int most_rows = compiler.vector_count() / 4;
     format_.rows = static_cast<int>(ceil_div(rows(), ceil_div(rows(), most_rows)));
-    // A transposed panel takes a second vector only where one would wait for the latency of its FMAs.
+    // A transposed panel takes a second vector only where one would wait for the latency of its FMAs. But it reads no
+    // more than 16 columns of f32 side by side: with 32, a Zen 5 is a tenth slower from memory, and a third from L3.
+    const bool is_crowded = format_.stored == DType::kF32 && compiler.vector_bytes() == kCacheLine;
     const int vectors = format_.is_transposed()
-                            ? (format_.rows <= 2 && format_.paired_gap == 0 ? 2 : 1)
+                            ? (format_.rows <= 2 && format_.paired_gap == 0 && !is_crowded ? 2 : 1)
                             : static_cast<int>(std::bit_floor(static_cast<unsigned>(2 * most_rows / format_.rows)));
     format_.width = static_cast<int>(vectors * compiler.vector_bytes() / kLaneBytes);
     fetches_next_panel_ =

@@ -234,6 +234,35 @@ void add_phases(Draft& draft) {
   finish(draft, whole);
 }
 
+void add_slice_gradients(Draft& draft) {
+  Random& random = draft.random();
+  const Dims shape = random_shape(random, static_cast<int>(random.between(1, 3)), draft.scale() / 4 + 8);
+  const DType dtype = working_type(random);
+  const auto padded = [&](const Dims& whole, const auto& part_of) {
+    Layout window = random_window(random, whole, Overlap::kForbidden);
+    if (const int axis = random.below(std::max(rank_of(whole), 1)); random.percent(85) && element_count(whole) > 1) {
+      window = Layout::row_major(whole);
+      window.shape[axis] = random.between(1, ceil_div(whole[axis], 3));
+      window.offset = random.between(0, whole[axis] - window.shape[axis]) * window.strides[axis];
+    }
+    return update(draft.builder().constant(dtype, random.percent(95) ? 0.0 : -0.0, whole), window,
+                  part_of(window.shape));
+  };
+  // Many of its elements are zeros of either sign.
+  const auto dense = [&](const Dims& own) { return draft.fresh(dtype, own) * random.pick({1, 0}); };
+  const auto term = [&] {
+    if (random.percent(10)) return dense(shape);
+    return padded(shape, [&](const Dims& own) { return random.percent(15) ? padded(own, dense) : dense(own); });
+  };
+  Value total = term();
+  for (int64_t left = random.between(1, 6); left > 0; --left) {
+    const Value next = term();
+    total = random.percent(80) ? total + next : next + total;
+    if (random.percent(5)) finish(draft, total);
+  }
+  draft.builder().output("total" + std::to_string(total.id()), total);
+}
+
 void add_in_place(Draft& draft) {
   Random& random = draft.random();
   const int64_t tensors = random.pick({1, 1, 2, 3, 6});
@@ -277,6 +306,28 @@ void add_embedding(Draft& draft) {
   if (random.percent(50)) table = draft.builder().constant(table.dtype(), 0, table.shape());
   finish(draft,
          scatter(random.percent(25) ? Op::kCopy : random_combiner(random, table.dtype()), table, index, changed, axis));
+}
+
+void add_resampling(Draft& draft) {
+  Random& random = draft.random();
+  const DType dtype = working_type(random);
+  Dims shape = {random.between(1, 3), random.between(16, 70), random.between(64, 130)};
+  const Value spread = start(draft, dtype, shape);
+  const int64_t length = random.between(1, 150);
+  const Value index = broadcast(random_index(draft, {shape[2]}, length), shape);
+  shape[2] = length;
+  const Value base = random.percent(70) ? draft.builder().constant(dtype, 0, shape) : draft.fresh(dtype, shape);
+  finish(draft, scatter(random.percent(25) ? Op::kCopy : random_combiner(random, dtype), base, index, spread, 2));
+}
+
+void add_points(Draft& draft) {
+  Random& random = draft.random();
+  const int64_t rows = random.pick({1, 3, 40, 70});
+  const Dims shape = {rows, 8 + large_size(random, draft.scale() / rows / 4 + 1), random.between(2, 7)};
+  const DType dtype = working_type(random);
+  const Value scales = start(draft, dtype, {shape[0], shape[1], 1});
+  const Value x = arithmetic(draft, join(random, start(draft, dtype, shape), scales), 2);
+  finish(draft, random.percent(40) ? reduce(combiner_for(draft, x), x, {0}) : x);
 }
 
 void add_indexed_write(Draft& draft) {
@@ -324,7 +375,7 @@ void add_sort(Draft& draft) {
   const Value x = arithmetic(
       draft, is_long ? start(draft, working_type(random), {random.between(16'384, 24'000)}) : start(draft, 1, 3), 1);
   const int axis = random.below(x.rank());
-  if (!is_long && random.percent(40)) {
+  if (random.percent(40)) {
     finish(draft, scan(combiner_for(draft, x), x, axis));
     return;
   }

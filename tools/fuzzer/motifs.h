@@ -21,10 +21,16 @@ void add_lone_op(Draft& draft);
 void add_assembly(Draft& draft);
 // A constant that is replaced phase by phase, wholly or nearly so, as in a strided convolution's gradient.
 void add_phases(Draft& draft);
+// A sum of arrays of zeros, each with a part filled in.
+void add_slice_gradients(Draft& draft);
 // Inputs that are changed in place, as by an optimizer, and whose old values may still be needed.
 void add_in_place(Draft& draft);
 // Looks rows up, and adds rows back, as an embedding and its gradient do.
 void add_embedding(Draft& draft);
+// A scatter along the last axis whose rows share their indices, as in the gradient of an interpolation.
+void add_resampling(Draft& draft);
+// Elementwise work and column sums with a short last axis, as of coordinates.
+void add_points(Draft& draft);
 // A scatter into an input or a window of one, as into a cache, whose old and new values may both be read.
 void add_indexed_write(Draft& draft);
 void add_sort(Draft& draft);
