@@ -270,6 +270,7 @@ isograd_test(
     name = "formulas_test",
     srcs = [
         "random_test.cc",
+        "resampling_test.cc",
         "run_time_test.cc",
         "test_program.cc",
         "test_program.h",

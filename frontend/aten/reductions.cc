@@ -44,8 +44,7 @@ Value cumulative(const TensorView& self, int64_t dim, OptionalType dtype) {
   const int axis = axis_of(dim, self.rank());
   const Value running = kCombiner == Op::kMul && is_float(type) ? running_product_in_range(x, axis)
                                                                 : scan(combiner_for(kCombiner, type), x, axis);
-  // Adding +0 keeps a sum from being -0.
-  return reshape(convert(kCombiner == Op::kAdd && is_float(type) ? running + 0 : running, type), self.shape());
+  return reshape(convert(running, type), self.shape());
 }
 
 Value average(const TensorView& self, const OptionalDims& dims, bool keepdim, OptionalType dtype) {
@@ -161,9 +160,11 @@ List running_extreme(Value x, int64_t dim) {
   const int axis = axis_of(dim, x.rank());
   const Value row = at_least_1d(x);
   const Value best = scan(kCombiner, row, axis);
-  const Value position = positions_along(x.builder(), row.shape(), axis, DType::kI64);
+  // Narrow positions halve the second scan's memory and arithmetic.
+  const DType type = row.size(axis) <= std::numeric_limits<int32_t>::max() ? DType::kI32 : DType::kI64;
+  const Value position = positions_along(x.builder(), row.shape(), axis, type);
   const Value last = scan(Op::kMax, select(eq(row, best) | is_nan(row), position, 0), axis);
-  return {reshape(best, x.shape()), reshape(last, x.shape())};
+  return {reshape(best, x.shape()), reshape(convert(last, DType::kI64), x.shape())};
 }
 
 // No scan has this combiner, so each step joins every element with the one twice as far back as in the last. The
@@ -171,10 +172,11 @@ List running_extreme(Value x, int64_t dim) {
 Value logcumsumexp(Value given, int64_t dim, Context& context) {
   Value x = convert(given, DType::kF64);
   const int axis = axis_of(dim, x.rank());
-  const Dims none(x.rank());
   for (int64_t distance = 1; x.rank() > 0 && distance < x.size(axis); distance *= 2) {
-    const Value earlier = pad(x, with_size(none, axis, distance), with_size(none, axis, -distance), -kInfinity);
-    x = context.call("aten.logaddexp.default", {TensorView::fresh(earlier), TensorView::fresh(x)}, {}).tensor().value();
+    const auto from = [&](int64_t start) { return TensorView::fresh(slice(x, axis, start, x.size(axis) - distance)); };
+    const Value later = context.call("aten.logaddexp.default", {from(0), from(distance)}, {}).tensor().value();
+    // The first elements have nothing so far back. Adding +0 gives what joining -inf would.
+    x = concatenate({slice(x, axis, 0, distance) + 0, later}, axis);
   }
   return convert(x, given.dtype());
 }

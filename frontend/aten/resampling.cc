@@ -118,9 +118,14 @@ struct Filter {
   Value reaches;       // [to, from]: whether the input lies in the output's window, where its weight may still be 0.
   int64_t per_row;     // The most inputs that an output reaches.
   int64_t per_column;  // The most outputs that reach an input.
+  // Output i has no weight further than `radius` from the input position (i + 0.5) * step, roundings aside.
+  double step;
+  double radius;
   bool is_identity = false;
 
-  [[nodiscard]] Filter backward() const { return {transposed(weights), transposed(reaches), per_column, per_row}; }
+  [[nodiscard]] Filter backward() const {
+    return {transposed(weights), transposed(reaches), per_column, per_row, 1 / step, radius / step};
+  }
 };
 
 // It widens as the image shrinks. Each row of weights adds up to 1.
@@ -143,7 +148,12 @@ Filter antialiasing_filter(Value like, const Resampling& how, Factor factor, int
   const auto at_most = [](double count, int64_t size) {
     return static_cast<int64_t>(std::min(count + 2, static_cast<double>(size)));
   };
-  return {select(eq(total, 0), 0, weights / total), reaches, at_most(width, from), at_most(width * below / above, to),
+  return {select(eq(total, 0), 0, weights / total),
+          reaches,
+          at_most(width, from),
+          at_most(width * below / above, to),
+          above / below,
+          width / 2,
           from == to && above == below};
 }
 
@@ -169,11 +179,56 @@ Value sum_windows(Value x, int axis, const Filter& filter) {
   return sum(reshape(take(x, axis, index), shape) * to_rank(weights, x.rank() + 1 - axis), {axis + 1}, false);
 }
 
-// A matrix product is the fast way. But its zeros spread an infinity or a NaN over the whole axis, so a result that is
-// not finite is summed again.
+Value dense_product(Value x, int axis, Value weights) {
+  return axis == x.rank() - 1 ? matmul(x, transposed(weights)) : matmul(weights, x);
+}
+
+// The dense product's bits wherever x is finite, from the band of weights that are not zero. It goes by blocks of
+// outputs. An output's weights lie in at most two of the dot's chunks, and adding those totals is all that its tree
+// does.
+std::optional<Value> banded_product(Value x, int axis, const Filter& filter) {
+  constexpr int64_t kChunk = 256;
+  constexpr int64_t kLeastBlock = 16;
+  // Bounds the size of the graph.
+  constexpr int64_t kMostBlocks = 512;
+  // In multiply-adds. A smaller block costs more to compile and to start than its zeros would.
+  constexpr double kLeastWork = 1 << 22;
+  const int64_t to = filter.weights.size(0);
+  const int64_t from = filter.weights.size(1);
+  // A position in f32 is off by a few parts in 2^24.
+  const double radius = filter.radius + 1 + static_cast<double>(from) * 0x1p-20;
+  const auto inputs_of = [&](int64_t outputs) { return static_cast<double>(outputs) * filter.step + 2 * radius + 2; };
+  const auto lines = static_cast<double>(x.count() / from);
+  int64_t block = kLeastBlock;
+  while (block < to && (to > block * kMostBlocks || lines * static_cast<double>(block) * inputs_of(block) < kLeastWork))
+    block *= 2;
+  if (block >= to || !(inputs_of(block) <= static_cast<double>(from) / 2) || !(2 * radius < kChunk))
+    return std::nullopt;
+  std::vector<Value> blocks;
+  for (int64_t first = 0; first < to; first += block) {
+    const int64_t count = std::min(block, to - first);
+    const auto input_at = [&](int64_t output, double beyond) {
+      return static_cast<int64_t>(
+          std::clamp(static_cast<double>(output) * filter.step + beyond, 0.0, static_cast<double>(from)));
+    };
+    const int64_t end = input_at(first + count, radius + 1);
+    Value total = x.builder().constant(x.dtype(), 0, with_size(x.shape(), axis, count));
+    for (int64_t begin = input_at(first, -radius), stop = 0; begin < end; begin = stop) {
+      stop = std::min(end, (begin / kChunk + 1) * kChunk);
+      const Value weights = slice(slice(filter.weights, 0, first, count), 1, begin, stop - begin);
+      total = total + dense_product(slice(x, axis, begin, stop - begin), axis, weights);
+    }
+    blocks.push_back(total);
+  }
+  return concatenate(blocks, axis);
+}
+
+// The result is a matrix product's. But the product's zeros spread an infinity or a NaN over the whole axis, so a
+// result that would not be finite is summed again.
 Value filtered(Value x, int axis, const Filter& filter) {
-  const Value product = axis == x.rank() - 1 ? matmul(x, transposed(filter.weights)) : matmul(filter.weights, x);
-  return select_rare(~is_finite(product), sum_windows(x, axis, filter), product);
+  std::optional<Value> product = banded_product(x, axis, filter);
+  product = product ? *product + sum(x * 0, {axis}) : dense_product(x, axis, filter.weights);
+  return select_rare(~is_finite(*product), sum_windows(x, axis, filter), *product);
 }
 
 template <Method kMethod>
