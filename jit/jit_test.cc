@@ -258,6 +258,14 @@ TEST_F(Kernels, RowsSumInTheContractsOrder) {
   expect_agreement({"row", "long row", "row cache"});
 }
 
+TEST_F(Kernels, ThePiecesOfALongSumComputeTheirOwnTerms) {
+  const Value shared = input({2, 201, 201}) * 3;
+  output(shared);
+  output(reduce(Op::kAdd, tanh(shared - input({2, 1, 1})) * shared, {1, 2}));
+  output(reduce(Op::kAdd, exp(input({201, 201}) + input({201})), {0, 1}));
+  expect_agreement({"split row", "recomputed pieces"});
+}
+
 TEST_F(Kernels, AShortRowStaysInRegisters) {
   for (const DType type : {kF32, DType::kF64}) {
     for (const int64_t length : {9, 16, 17, 24, 31}) {

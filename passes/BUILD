@@ -83,6 +83,8 @@ isograd_library(
         "integer_products.cc",
         "materialise.cc",
         "merge_common_subexpressions.cc",
+        "recompute_part.cc",
+        "recompute_part.h",
         "remove_dead_code.cc",
         "resize_reductions.cc",
         "simplify.cc",

@@ -174,6 +174,13 @@ TEST_F(Planning, AttentionGoesByBlocksAfterANarrowLayer) {
   EXPECT_THAT(kinds(), testing::Contains("loop"));
 }
 
+TEST_F(Planning, TheTermsOfALongSumAreNotStoredWhateverItsLength) {
+  const Value difference = input({301, 301}) - input({301, 301});
+  output(reduce(Op::kAdd, difference * difference, {0, 1}));
+  EXPECT_THAT(kinds(), ElementsAre("row", "row", "row"));
+  EXPECT_LT(plan_.arena_bytes, 1024);
+}
+
 TEST_F(Planning, ARecurrenceWorksInPlace) {
   Value all = exp(input({6, 100}));
   for (int64_t row = 2; row < 6; ++row)

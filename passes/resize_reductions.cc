@@ -4,6 +4,7 @@
 
 #include "ir/math/scalar.h"
 #include "passes/graph_passes.h"
+#include "passes/recompute_part.h"
 #include "passes/rewrite.h"
 
 namespace isograd {
@@ -48,22 +49,30 @@ Value write_out_reduction(const Node& node, Value x) {
 }
 
 // Pieces of a power of two of chunks are subtrees of the whole sum, and so few that summing them is the rest of it.
-Value split_row(const Node& node, Value x) {
+Value split_row(const Node& node, Value x, const std::vector<bool>& is_shared, const Target& target) {
   const int64_t length = x.size(node.axis);
   const auto chunks = static_cast<uint64_t>(ceil_div(length, kSumChunk * kPartialSums));
   const int64_t piece = kSumChunk * static_cast<int64_t>(std::bit_ceil(chunks));
   const int64_t whole = length / piece;
   const int64_t rows = node.count();
-  x = reshape(x, {rows, length});
-  const Value pieces = reshape(slice(x, 1, 0, whole * piece), {rows, whole, piece});
-  Value totals = reduce(node.combiner, pieces, {2});
-  if (length % piece != 0) {
-    totals = concatenate({totals, reduce(node.combiner, slice(x, 1, whole * piece, length % piece), {1}, true)}, 1);
+  const std::array<Layout, 2> windows = {Layout{{rows, whole, piece}, {length, piece, 1}},
+                                         Layout{{rows, 1, length % piece}, {length, piece, 1}, whole * piece}};
+  Value totals;
+  if (length % piece == 0) {
+    totals = reduce(node.combiner, view(x, windows[0]), {2});
+  } else {
+    const std::optional<Value> pieces = recompute_part(x, windows[0], is_shared);
+    const std::optional<Value> rest = recompute_part(x, windows[1], is_shared);
+    const bool is_recomputed = pieces && rest && is_elementwise(rest->node().op);
+    if (is_recomputed) target.note(Shortcut::kRecomputedPieces);
+    const Value first = reduce(node.combiner, is_recomputed ? *pieces : view(x, windows[0]), {2});
+    totals = concatenate({first, reduce(node.combiner, is_recomputed ? *rest : view(x, windows[1]), {2})}, 1);
   }
   return reshape(reduce(node.combiner, totals, {1}), node.shape);
 }
 
-std::optional<Value> resize_reduction(const Node& node, Value x, Budget& budget, const Target& target) {
+std::optional<Value> resize_reduction(const Node& node, Value x, Budget& budget, const std::vector<bool>& is_shared,
+                                      const Target& target) {
   const int64_t length = x.size(node.axis);
   if (x.count() == 0) return std::nullopt;
   const bool is_row = row_major_strides(x.shape())[node.axis] == 1;
@@ -73,7 +82,7 @@ std::optional<Value> resize_reduction(const Node& node, Value x, Budget& budget,
   }
   if (is_row && length >= kLongRow && node.count() < kRowsForThreads) {
     target.note(Shortcut::kSplitRow);
-    return split_row(node, x);
+    return split_row(node, x, is_shared, target);
   }
   return std::nullopt;
 }
@@ -152,13 +161,19 @@ std::optional<Value> write_out_gather(Builder& builder, const Node& node, Budget
 
 Graph resize_reductions(Graph graph, const Target& target) {
   Budget budget(graph);
-  return rewrite(std::move(graph), [&](Builder& builder, NodeId, Node node) {
+  const std::vector<bool> was_shared = shared_nodes(graph);
+  std::vector<bool> is_shared;
+  return rewrite(std::move(graph), [&](Builder& builder, NodeId old, Node node) {
     std::optional<Value> resized;
-    if (node.op == Op::kReduce) resized = resize_reduction(node, Value(&builder, node.operands[0]), budget, target);
+    if (node.op == Op::kReduce)
+      resized = resize_reduction(node, Value(&builder, node.operands[0]), budget, is_shared, target);
     if (is_float_product(node)) resized = write_out_dot(builder, node, budget);
     if (is_float_product(node) && !resized) resized = split_dot(builder, node, target);
     if (node.op == Op::kGather) resized = write_out_gather(builder, node, budget, target);
-    return resized ? *resized : builder.add(std::move(node));
+    const Value result = resized ? *resized : builder.add(std::move(node));
+    is_shared.resize(builder.graph().size());
+    if (was_shared[old]) is_shared[look_through_view(builder.graph(), result.id()).base] = true;
+    return result;
   });
 }
 

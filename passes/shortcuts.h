@@ -15,6 +15,7 @@ enum class Shortcut : uint8_t {
   kWrittenOut,
   kGatherBySelects,
   kSplitRow,
+  kRecomputedPieces,
   kSplitDot,
   kDenseLanes,
   kRearrangedFactor,
@@ -40,12 +41,36 @@ enum class Shortcut : uint8_t {
   kDepthInParts,
 };
 
-inline constexpr auto kShortcutNames = std::to_array<std::string_view>(
-    {"gather early", "added part",    "turned scatter",    "written out",  "gather by selects", "split row",
-     "split dot",    "dense lanes",   "rearranged factor", "planes",       "transposing pad",   "border only",
-     "no fill",      "elided copy",   "input in place",    "half factor",  "guarded blocks",    "sums over rows",
-     "phases",       "random blocks", "gathered blocks",   "proved bytes", "unsigned bytes",    "widened bytes",
-     "wide totals",  "digits",        "stacked digits",    "Karatsuba",    "depth in parts"});
+inline constexpr auto kShortcutNames = std::to_array<std::string_view>({"gather early",
+                                                                        "added part",
+                                                                        "turned scatter",
+                                                                        "written out",
+                                                                        "gather by selects",
+                                                                        "split row",
+                                                                        "recomputed pieces",
+                                                                        "split dot",
+                                                                        "dense lanes",
+                                                                        "rearranged factor",
+                                                                        "planes",
+                                                                        "transposing pad",
+                                                                        "border only",
+                                                                        "no fill",
+                                                                        "elided copy",
+                                                                        "input in place",
+                                                                        "half factor",
+                                                                        "guarded blocks",
+                                                                        "sums over rows",
+                                                                        "phases",
+                                                                        "random blocks",
+                                                                        "gathered blocks",
+                                                                        "proved bytes",
+                                                                        "unsigned bytes",
+                                                                        "widened bytes",
+                                                                        "wide totals",
+                                                                        "digits",
+                                                                        "stacked digits",
+                                                                        "Karatsuba",
+                                                                        "depth in parts"});
 static_assert(kShortcutNames.size() == static_cast<size_t>(Shortcut::kDepthInParts) + 1);
 
 using Shortcuts = std::bitset<kShortcutNames.size()>;

@@ -90,8 +90,22 @@ void add_long_dots(Draft& draft) {
   finish(draft, dot(arithmetic(draft, start(draft, dtype, shape), 1), second, 1));
 }
 
+// So few rows that threads must share them, as in a loss.
+void add_long_sums(Draft& draft) {
+  Random& random = draft.random();
+  const DType dtype = working_type(random);
+  const Dims shape = {random.between(1, 2), random.between(182, 220), random.between(182, 220)};
+  const Value other = random.percent(50) ? draft.input(dtype, {shape[0], 1, 1}) : draft.fresh(dtype, shape);
+  const Value x = arithmetic(draft, join(random, draft.input(dtype, shape), other), 2);
+  finish(draft, reduce(combiner_for(draft, x), x * x, {1, 2}));
+}
+
 void add_reduction(Draft& draft) {
   Random& random = draft.random();
+  if (draft.scale() >= kLayerScale && random.percent(20)) {
+    add_long_sums(draft);
+    return;
+  }
   if (draft.scale() >= kLayerScale && random.percent(15)) {
     add_long_dots(draft);
     return;
@@ -370,12 +384,19 @@ void add_thin_product(Draft& draft) {
 
 void add_sort(Draft& draft) {
   Random& random = draft.random();
-  // Threads share one line only if it is long.
-  const bool is_long = draft.scale() >= kLayerScale && random.percent(25);
-  const Value x = arithmetic(
-      draft, is_long ? start(draft, working_type(random), {random.between(16'384, 24'000)}) : start(draft, 1, 3), 1);
-  const int axis = random.below(x.rank());
-  if (random.percent(40)) {
+  // Threads share one line only if it is long, and only a line of some length has its first places selected.
+  const bool is_long = draft.scale() >= kLayerScale && random.percent(70);
+  const Dims lines = is_long ? Dims{random.between(16'384, 24'000)}
+                             : random.shuffled(Dims{random.between(1, 3), random.between(32, 300)});
+  Value x = arithmetic(
+      draft, is_long || random.percent(50) ? start(draft, working_type(random), lines) : start(draft, 1, 3), 1);
+  // Keys that are too wide to share a word with their index, and tie in the bits that fit.
+  if (random.percent(20))
+    x = (convert(x, DType::kI64) << random.between(56, 62)) + convert(draft.fresh(DType::kI8, x.shape()), DType::kI64);
+  const Dims shape = x.shape();
+  const int axis =
+      random.percent(60) ? static_cast<int>(std::ranges::max_element(shape) - shape.begin()) : random.below(x.rank());
+  if (random.percent(30)) {
     finish(draft, scan(combiner_for(draft, x), x, axis));
     return;
   }

@@ -82,7 +82,7 @@ constexpr std::array kPhrases = {
     Phrase{"points", add_points, 2},
     Phrase{"in_place", add_in_place, 5},
     Phrase{"embedding", add_embedding, 4},
-    Phrase{"sort", add_sort, 3},
+    Phrase{"sort", add_sort, 6},
     Phrase{"product", add_product, 13},
     Phrase{"convolution", add_convolution, 7},
     Phrase{"long_chain", add_long_chain, 1},
