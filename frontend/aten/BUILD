@@ -193,6 +193,7 @@ isograd_library(
     deps = [
         ":object",
         ":philox",
+        ":pieces",
         ":schema",
         ":table",
         "//base:error",
@@ -266,9 +267,17 @@ isograd_test(
     ],
 )
 
+isograd_library(
+    name = "pieces",
+    srcs = ["pieces.cc"],
+    hdrs = ["pieces.h"],
+    deps = ["//ir:builder"],
+)
+
 isograd_test(
     name = "formulas_test",
     srcs = [
+        "pieces_test.cc",
         "random_test.cc",
         "resampling_test.cc",
         "run_time_test.cc",
@@ -279,6 +288,7 @@ isograd_test(
         ":lower",
         ":operators",
         ":philox",
+        ":pieces",
         "//base:error",
         "//frontend/fx:parse",
         "//interpreter:for_tests",

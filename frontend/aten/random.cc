@@ -344,7 +344,8 @@ void add_integers(Table& table) {
 void add_rejections(Table& table) {
   constexpr Typing kFloatOnly = Typing::kFloatOnly;
   table.add("poisson(Tensor self, " GENERATOR ") -> Tensor", kFloatOnly, [](Value rate, Context& context) {
-    return convert(draw_poisson(natural_parameter(rate, context), context), rate.dtype());
+    natural_parameter(rate, context);  // Only for its check.
+    return draw_poisson(rate, context);
   });
   table.add("_standard_gamma(Tensor self, " GENERATOR ") -> Tensor", kFloatOnly, [](Value alpha, Context& context) {
     return positive(draw_gamma(natural_parameter(alpha, context), context), alpha.dtype());

@@ -4,6 +4,7 @@
 
 #include "frontend/aten/common.h"
 #include "frontend/aten/exponents.h"
+#include "frontend/aten/pieces.h"
 
 namespace isograd::aten {
 namespace {
@@ -169,9 +170,8 @@ List running_extreme(Value x, int64_t dim) {
 
 // No scan has this combiner, so each step joins every element with the one twice as far back as in the last. The
 // steps are in f64, since the backward takes exp of differences of these results.
-Value logcumsumexp(Value given, int64_t dim, Context& context) {
+Value running_logaddexp(Value given, int axis, Context& context) {
   Value x = convert(given, DType::kF64);
-  const int axis = axis_of(dim, x.rank());
   for (int64_t distance = 1; x.rank() > 0 && distance < x.size(axis); distance *= 2) {
     const auto from = [&](int64_t start) { return TensorView::fresh(slice(x, axis, start, x.size(axis) - distance)); };
     const Value later = context.call("aten.logaddexp.default", {from(0), from(distance)}, {}).tensor().value();
@@ -179,6 +179,13 @@ Value logcumsumexp(Value given, int64_t dim, Context& context) {
     x = concatenate({slice(x, axis, 0, distance) + 0, later}, axis);
   }
   return convert(x, given.dtype());
+}
+
+Value logcumsumexp(Value x, int64_t dim, Context& context) {
+  // The two arrays of f64 then take as much memory as a result of f32.
+  constexpr int64_t kPieces = 4;
+  const int axis = axis_of(dim, x.rank());
+  return by_lines(x, axis, kPieces, [&](Value lines) { return running_logaddexp(lines, axis, context); });
 }
 
 void add_sums(Table& table) {

@@ -6,15 +6,23 @@
 #include "frontend/aten/common.h"
 #include "frontend/aten/gamma.h"
 #include "frontend/aten/philox.h"
+#include "frontend/aten/pieces.h"
 #include "ir/repeat.h"
 
 namespace isograd::aten {
 namespace {
 
-// Array number `which` of the arrays of uniforms that follow one another in the key's stream, each shaped as `like`.
-Value uniforms(Value key, Value like, Operand which) {
-  return random_uniform_from(key, which.to_value(key.builder(), DType::kI64, {}) * like.count(), like.shape());
-}
+// Arrays of `count` uniforms that follow one another in a key's stream.
+struct Uniforms {
+  Value key;
+  int64_t count;
+  int64_t first = 0;
+
+  // The elements from `first` on of array number `which`, shaped as `like`.
+  Value operator()(Value like, Operand which) const {
+    return random_uniform_from(key, which.to_value(key.builder(), DType::kI64, {}) * count + first, like.shape());
+  }
+};
 
 // The result of the last of the tries that succeeds, or else `otherwise`. So it starts at the last, and stops once
 // every element has succeeded. `attempt` gives whether a try succeeds, and its result.
@@ -40,46 +48,55 @@ Value by_inversion(Value u, Value chance, const std::function<Value(Value last, 
   return count;
 }
 
+// Hoermann's transformed rejection, where a try succeeds about 3 times in 4 at least.
+Value poisson_from(const Uniforms& uniforms, Value rate) {
+  constexpr int kTries = 16;
+  const Value result = last_success(kTries, floor(rate), [&](Value number) {
+    const Value b = fma(sqrt(rate), 2.53, 0.931);
+    const Value a = fma(b, 0.02483, -0.059);
+    const Value height = 1.1239 + 1.1328 / (b - 3.4);
+    const Value u = uniforms(rate, number * 2) - 0.5;
+    const Value margin = 0.5 - abs(u);
+    const Value k = floor((2 * a / margin + b) * u + rate + 0.43);
+    const Value level = log((1 - uniforms(rate, number * 2 + 1)) * height / (a / (margin * margin) + b));
+    return std::pair((rate < 10) | ((k >= 0) & (level <= k * log(rate) - rate - log_gamma(k + 1))), k);
+  });
+  const auto next = [&](Value last, int k) { return last * rate / k; };
+  return select(rate < 10, by_inversion(uniforms(rate, 2 * kTries), exp(-rate), next), result);
+}
+
 }  // namespace
 
 // Marsaglia and Tsang's method, where a try succeeds 19 times in 20 at least.
 Value draw_gamma(Value shape_parameter, Context& context) {
   constexpr int kTries = 8;
-  const Value key = context.random_key();
+  const Uniforms uniforms{context.random_key(), shape_parameter.count()};
   const Value is_small = shape_parameter < 1;
   const Value d = select(is_small, shape_parameter + 1, shape_parameter) - 1.0 / 3;
   const Value result = last_success(kTries, d, [&](Value number) {
-    const Value radius = sqrt(log(1 - uniforms(key, d, number * 3)) * -2);
-    const Value z = radius * cos(uniforms(key, d, number * 3 + 1) * (2 * std::numbers::pi));
+    const Value radius = sqrt(log(1 - uniforms(d, number * 3)) * -2);
+    const Value z = radius * cos(uniforms(d, number * 3 + 1) * (2 * std::numbers::pi));
     const Value v = power(fma(1 / sqrt(9 * d), z, 1), 3);
-    return std::pair(log(1 - uniforms(key, d, number * 3 + 2)) < z * z / 2 + d * (1 - v + log(v)), d * v);
+    return std::pair(log(1 - uniforms(d, number * 3 + 2)) < z * z / 2 + d * (1 - v + log(v)), d * v);
   });
-  return select(is_small, result * pow(1 - uniforms(key, d, 3 * kTries), 1 / shape_parameter), result);
+  return select(is_small, result * pow(1 - uniforms(d, 3 * kTries), 1 / shape_parameter), result);
 }
 
-// Hoermann's transformed rejection, where a try succeeds about 3 times in 4 at least.
 Value draw_poisson(Value rate, Context& context) {
-  constexpr int kTries = 16;
+  // The loop's arrays of f64 then take about as much memory as a result of f32.
+  constexpr int64_t kPieces = 4;
   const Value key = context.random_key();
-  const Value result = last_success(kTries, floor(rate), [&](Value number) {
-    const Value b = fma(sqrt(rate), 2.53, 0.931);
-    const Value a = fma(b, 0.02483, -0.059);
-    const Value height = 1.1239 + 1.1328 / (b - 3.4);
-    const Value u = uniforms(key, rate, number * 2) - 0.5;
-    const Value margin = 0.5 - abs(u);
-    const Value k = floor((2 * a / margin + b) * u + rate + 0.43);
-    const Value level = log((1 - uniforms(key, rate, number * 2 + 1)) * height / (a / (margin * margin) + b));
-    return std::pair((rate < 10) | ((k >= 0) & (level <= k * log(rate) - rate - log_gamma(k + 1))), k);
+  const Value counts = by_pieces(flattened(rate), 0, kPieces, [&](Value piece, int64_t start) {
+    return convert(poisson_from({key, rate.count(), start}, convert(piece, DType::kF64)), rate.dtype());
   });
-  const auto next = [&](Value last, int k) { return last * rate / k; };
-  return select(rate < 10, by_inversion(uniforms(key, rate, 2 * kTries), exp(-rate), next), result);
+  return reshape(counts, rate.shape());
 }
 
 // Counts the rarer outcome. Below a mean of 10 it is by inversion, as for a Poisson draw, and from there on by
 // Hoermann's transformed rejection, where a try succeeds 7 times in 10 at least.
 Value draw_binomial(Value count, Value chance, Context& context) {
   constexpr int kTries = 32;
-  const Value key = context.random_key();
+  const Uniforms uniforms{context.random_key(), count.count()};
   const Value p = clamp(minimum(chance, 1 - chance), 0, 1);
   const Value mean = count * p;
   const Value odds = p / (1 - p);
@@ -90,15 +107,15 @@ Value draw_binomial(Value count, Value chance, Context& context) {
     const Value deviation = sqrt(mean * (1 - p));
     const Value b = fma(deviation, 2.53, 1.15);
     const Value a = fma(b, 0.0248, fma(p, 0.01, -0.0873));
-    const Value u = uniforms(key, p, number * 2) - 0.5;
+    const Value u = uniforms(p, number * 2) - 0.5;
     const Value margin = 0.5 - abs(u);
     const Value k = floor((2 * a / margin + b) * u + mean + 0.5);
     const Value height = (2.83 + 5.1 / b) * deviation / (a / (margin * margin) + b);
-    const Value level = log((1 - uniforms(key, p, number * 2 + 1)) * height);
+    const Value level = log((1 - uniforms(p, number * 2 + 1)) * height);
     const Value fits = (k >= 0) & (k <= count) & (level <= fma(k - mode, log(odds), log_weight(k) - at_mode));
     return std::pair(~(mean >= 10) | fits, k);
   });
-  const Value small = by_inversion(uniforms(key, p, 2 * kTries), exp(count * log1p(-p)),
+  const Value small = by_inversion(uniforms(p, 2 * kTries), exp(count * log1p(-p)),
                                    [&](Value last, int k) { return last * odds * (count - (k - 1)) / k; });
   const Value rarer = select(mean >= 10, large, minimum(small, count));
   return select(is_nan(mean), mean, select(count > 0, select(chance > 0.5, count - rarer, rarer), 0));

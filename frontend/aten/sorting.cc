@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "frontend/aten/common.h"
+#include "frontend/aten/pieces.h"
 
 namespace isograd::aten {
 namespace {
@@ -15,7 +16,10 @@ List sorted(Value x, int64_t dim, bool descending, OptionalInt count) {
   const int64_t kept = count.value_or(row.size(axis));
   require(kept >= 0 && kept <= row.size(axis), "cannot take ", kept, " of ", row.size(axis), " elements");
   if (x.rank() == 0) return {x, x.builder().constant(DType::kI64, 0)};
-  const Value order = slice(argsort(x, axis, descending), axis, 0, kept);
+  // Keys and their order take 16 bytes for each element. Where most places are kept, the result itself takes as much.
+  constexpr int64_t kMostPieces = 32;
+  const Value order = by_lines(x, axis, kept <= x.size(axis) / 2 ? kMostPieces : 1,
+                               [&](Value lines) { return slice(argsort(lines, axis, descending), axis, 0, kept); });
   return {gather(x, order, axis), order};
 }
 

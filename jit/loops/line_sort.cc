@@ -14,6 +14,7 @@ namespace {
 
 constexpr int kWidestDigit = 10;
 constexpr int kNarrowestDigit = 4;
+constexpr int64_t kFewBuckets = 16;  // One in so many.
 constexpr uint64_t kEveryBit = ~uint64_t{0};
 // A loop whose stores go where its loads say takes this many elements at a time, and makes their loads first.
 constexpr int kBatch = 4;
@@ -113,9 +114,25 @@ void count_digits(Words word_at, Places range, Digit digit, uint64_t* counts) {
   });
 }
 
-// `places` holds where each bucket starts, and afterwards where it ends.
+// The buckets that hold the wanted places, given where each starts.
+Places wanted_buckets(const uint64_t* starts, Digit digit, Places wanted) {
+  const auto starting_before = [&](int64_t place) {
+    return std::lower_bound(starts, starts + digit.buckets(), static_cast<uint64_t>(place)) - starts;
+  };
+  return {starting_before(std::max<int64_t>(wanted.begin, 0) + 1) - 1, starting_before(wanted.end)};
+}
+
+// Deals the words of the given buckets. `places` holds where each of those starts, and afterwards where it ends.
 template <typename Words>
-void deal(Words word_at, Places range, Digit digit, uint64_t* places, uint64_t* to) {
+void deal(Words word_at, Places range, Digit digit, Places buckets, uint64_t* places, uint64_t* to) {
+  // A branch pays only if it is seldom taken.
+  if (buckets.size() <= digit.buckets() / kFewBuckets) {
+    for (int64_t i = range.begin; i < range.end; ++i) {
+      const uint64_t word = word_at(i);
+      if (std::cmp_less(digit(word) - buckets.begin, buckets.size())) to[places[digit(word)]++] = word;
+    }
+    return;
+  }
   for_each_batch(range, [=]<int... kEach>(int64_t first, std::integer_sequence<int, kEach...>) {
     const std::array words = {word_at(first + kEach)...};
     const std::array own = {places[digit(words[kEach])]++...};
@@ -212,11 +229,14 @@ class Sorter {
       longest = std::max(longest, counts[bucket]);
       start += std::exchange(counts[bucket], start);
     }
-    deal(word_at, {0, size}, digit, counts, run.words);
+    const Places buckets =
+        wanted_buckets(counts, digit, {line_.wanted.begin - run.places.begin, line_.wanted.end - run.places.begin});
+    auto unsorted = static_cast<int64_t>(counts[buckets.begin]);
+    deal(word_at, {0, size}, digit, buckets, counts, run.words);
     // Short buckets that are neighbours share one insertion sort, in which no word leaves its bucket.
     uint64_t* const deeper = counts + digit.buckets();
-    int64_t unsorted = 0;
-    for (int64_t bucket = 0, start = 0; longest > LineSort::kLongestInsertion && bucket < digit.buckets(); ++bucket) {
+    for (int64_t bucket = buckets.begin, start = unsorted;
+         longest > LineSort::kLongestInsertion && bucket < buckets.end; ++bucket) {
       const auto end = static_cast<int64_t>(counts[bucket]);
       if (end - start > LineSort::kLongestInsertion) {
         finish(run.part(unsorted, start), deeper);
@@ -225,7 +245,7 @@ class Sorter {
       }
       start = end;
     }
-    finish(run.part(unsorted, size), deeper);
+    finish(run.part(unsorted, static_cast<int64_t>(counts[buckets.end - 1])), deeper);
   }
 
   void finish(Run run, uint64_t* counts) const {
@@ -340,11 +360,14 @@ void LineSort::run_together(std::span<uint64_t* const> own_memory, uint64_t* sha
   for (int64_t bucket = 0; bucket < digit.buckets(); ++bucket) {
     for (int64_t piece = 0; piece < threads; ++piece) start += std::exchange(counts_of(piece)[bucket], start);
   }
-  for_each_piece([&](int64_t piece, Places range) { deal(word_at, range, digit, counts_of(piece), whole.words); });
-  const uint64_t* const ends = counts_of(threads - 1);
-  parallel_for(threads, digit.buckets(), [&](int64_t bucket, int thread) {
+  const Places buckets = wanted_buckets(counts_of(0), digit, wanted);
+  const uint64_t first = counts_of(0)[buckets.begin];
+  for_each_piece(
+      [&](int64_t piece, Places range) { deal(word_at, range, digit, buckets, counts_of(piece), whole.words); });
+  const uint64_t* const ends = counts_of(threads - 1) + buckets.begin;
+  parallel_for(threads, buckets.size(), [&](int64_t bucket, int thread) {
     const Run own =
-        whole.part(static_cast<int64_t>(bucket == 0 ? 0 : ends[bucket - 1]), static_cast<int64_t>(ends[bucket]));
+        whole.part(static_cast<int64_t>(bucket == 0 ? first : ends[bucket - 1]), static_cast<int64_t>(ends[bucket]));
     Sorter(*this, packing).sort_words(own, own_memory[thread]);
   });
 }

@@ -396,7 +396,7 @@ void add_sort(Draft& draft) {
   const Dims shape = x.shape();
   const int axis =
       random.percent(60) ? static_cast<int>(std::ranges::max_element(shape) - shape.begin()) : random.below(x.rank());
-  if (random.percent(30)) {
+  if (random.percent(40)) {
     finish(draft, scan(combiner_for(draft, x), x, axis));
     return;
   }
