@@ -13,4 +13,9 @@ std::optional<HostTensor> as_host_tensor(const Datum& value) {
   return std::nullopt;
 }
 
+Datum as_number(DType dtype, Bits bits) {
+  if (dtype == DType::kF64) return {std::bit_cast<double>(bits)};
+  return dtype == DType::kBool ? Datum{bits != 0} : Datum{static_cast<int64_t>(bits)};
+}
+
 }  // namespace isograd

@@ -27,5 +27,7 @@ struct Datum {
 
 // A tensor as it is, and a Python number as a 0-d tensor of f64, i64 or bool. Nothing for any other value.
 std::optional<HostTensor> as_host_tensor(const Datum& value);
+// The Python number for an element of f64, i64 or bool.
+Datum as_number(DType dtype, Bits bits);
 
 }  // namespace isograd

@@ -6,19 +6,12 @@
 #include "base/error.h"
 #include "base/large_block.h"
 #include "base/limits.h"
-#include "ir/math/scalar.h"
 #include "runtime/primitive.h"
 
 namespace isograd {
 namespace {
 
 using Arrays = absl::InlinedVector<std::byte*, 16>;
-
-Datum number_in(const HostTensor& tensor) {
-  const Bits bits = tensor.at(0);
-  if (tensor.dtype() == DType::kF64) return {to_double(DType::kF64, bits)};
-  return tensor.dtype() == DType::kBool ? Datum{bits != 0} : Datum{to_int(DType::kI64, bits)};
-}
 
 }  // namespace
 
@@ -225,8 +218,9 @@ Datum SegmentProgram::unfold(const Argument& returned, const Operands& operands,
   return std::visit(
       [&]<typename T>(const T& content) -> Datum {
         if constexpr (std::is_same_v<T, NodeRef>) {
-          if (lowered_.is_number[content.index]) return number_in(result(content.index, operands, outputs));
-          return {result(content.index, operands, outputs)};
+          HostTensor tensor = result(content.index, operands, outputs);
+          if (lowered_.is_number[content.index]) return as_number(tensor.dtype(), tensor.at(0));
+          return {std::move(tensor)};
         } else if constexpr (std::is_same_v<T, ArgumentList>) {
           Data items;
           items.reserve(content.size());

@@ -2,6 +2,8 @@ from collections.abc import Callable
 from typing import Any
 
 from isograd._graphs._graph import Description, Notes
+from isograd._graphs._routes import Entrance
+from isograd._torch._dispatcher import Interface
 
 def prepare(description: Description, /) -> Callable[[list[Any]], list[Any]]:
     """The graph as a function that empties its list of inputs. It compiles when it meets new sizes."""
@@ -14,6 +16,19 @@ def compile_count(function: Callable[[list[Any]], list[Any]], /) -> int:
 
 def emulate_gpu(is_on: bool, /) -> None:
     """For tests: CPU tensors then go to the CUDA back end's emulator, which needs a C compiler."""
+
+def connect_dispatcher(interface: Interface, /) -> None:
+    """It must come before `add_operator`."""
+
+def add_operator(entrance: Entrance, /) -> int:
+    """Gives the address of the boxed kernel to register for the operator."""
+
+def teach(arguments: tuple[Any, Callable[[list[Any]], list[Any]] | None, list[int], bool], /) -> None:
+    """Takes an overload, its function or None for PyTorch's kernel, the inputs' places, and whether it is in place.
+
+    It does nothing unless the extension has sent this call of the overload to Python. If that was because the function
+    failed, it raises that error.
+    """
 
 def overlaps(arguments: tuple[tuple[Any, ...], list[int], int], /) -> bool:
     """Takes values, the places of some, and a device. Whether one of those spans memory that another tensor does."""

@@ -84,6 +84,40 @@ isograd_library(
 )
 
 isograd_library(
+    name = "dispatcher",
+    srcs = ["dispatcher.cc"],
+    hdrs = ["dispatcher.h"],
+    deps = [
+        ":exchange",
+        ":object",
+    ],
+)
+
+isograd_library(
+    name = "signature",
+    srcs = ["signature.cc"],
+    hdrs = ["signature.h"],
+    deps = [
+        ":dispatcher",
+        "//base:limits",
+        "//runtime:function",
+    ],
+)
+
+isograd_library(
+    name = "routes",
+    srcs = ["routes.cc"],
+    hdrs = ["routes.h"],
+    deps = [
+        ":call",
+        ":object",
+        ":signature",
+        ":values",
+        "//base:error",
+    ],
+)
+
+isograd_library(
     name = "export",
     srcs = ["export.cc"],
     hdrs = ["export.h"],
@@ -127,11 +161,13 @@ isograd_binary(
     visibility = ["//tools/wheel:__pkg__"],
     deps = [
         ":call",
+        ":exchange",
         ":export",
         ":object",
         ":older_libc",
         ":openmp",
         ":overlap",
+        ":routes",
         ":watch",
         "//base:error",
         "//frontend/aten:operators",

@@ -19,6 +19,7 @@ struct Bridge {
   Object internals = module.attribute("internals");
   Object alias = module.attribute("alias");
   Object random_key = module.attribute("random_key");
+  Object random_key_below_modes = module.attribute("random_key_below_modes");
   Object dtypes = module.attribute("DTYPES_BY_NUMBER");
   Object cuda_stream_and_allocator = module.attribute("cuda_stream_and_allocator");
 };

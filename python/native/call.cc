@@ -19,12 +19,6 @@ std::vector<Object> items_of(const Object& list) {
   return items;
 }
 
-std::vector<int64_t> integers_of(const Object& list) {
-  std::vector<int64_t> integers(list.size());
-  for (int64_t i = 0; i < std::ssize(integers); ++i) integers[i] = list[i].integer();
-  return integers;
-}
-
 std::unordered_map<int, Object> by_node(const Object& pairs) {
   std::unordered_map<int, Object> calls;
   for (const Object& pair : items_of(pairs)) calls.emplace(pair[0].integer(), pair[1]);
@@ -35,6 +29,8 @@ Object tuple_of(const Dims& dims) {
   const Object list = make_list(std::ssize(dims), [&](int64_t axis) { return from_integer(dims[axis]); });
   return Object::own(PyList_AsTuple(list.get()));
 }
+
+constexpr const char* kCapsuleName = "isograd.Callable";
 
 std::atomic<bool> emulates_gpu = false;
 
@@ -127,6 +123,18 @@ std::vector<Object> Callable::take_inputs(const Object& inputs) const {
   return objects;
 }
 
+BackendChoice Callable::on_threads(int64_t threads) const {
+  BackendChoice backend = backend_;
+  backend.threads = static_cast<int>(std::min<int64_t>(threads, kMaxThreads));
+  return backend;
+}
+
+bool Callable::runs_as_usual() { return choose_aids == nullptr && !emulates_gpu; }
+
+Data Callable::call_on_host(Data inputs, int threads, Host& host) const {
+  return function_.call(std::move(inputs), on_threads(threads), host);
+}
+
 Object Callable::call(const Object& inputs) const {
   std::vector<Object> objects = take_inputs(inputs);
   std::vector<Object> returned(picks_.size());
@@ -138,13 +146,14 @@ Object Callable::call(const Object& inputs) const {
   data.reserve(objects.size());
   for (Object& object : objects) data.push_back(values.from_python(std::move(object)));
 
-  BackendChoice backend = backend_;
+  BackendChoice backend;
   std::optional<Gpu> gpu;
   if (device_ == kNoDevice && emulates_gpu) {
     backend = resolve({.name = "cuda-emulated"});
   } else if (device_ == kNoDevice) {
-    backend.threads = static_cast<int>(std::min<int64_t>(bridge().thread_count().integer(), kMaxThreads));
+    backend = on_threads(bridge().thread_count().integer());
   } else {
+    backend = backend_;
     const Object found = bridge().cuda_stream_and_allocator(from_integer(device_));
     gpu = Gpu{PyLong_AsVoidPtr(found[0].get()), found[1]};
   }
@@ -159,6 +168,22 @@ Object Callable::call(const Object& inputs) const {
   for (const Datum& datum : data) results.push_back(values.to_result(datum));
   return make_list(std::ssize(picks_),
                    [&](int64_t i) { return picks_[i] < 0 ? std::move(returned[i]) : results.at(picks_[i]); });
+}
+
+Object make_capsule(const Object& description) {
+  return Object::own(PyCapsule_New(new Callable(description), kCapsuleName, [](PyObject* ending) {
+    delete static_cast<Callable*>(PyCapsule_GetPointer(ending, kCapsuleName));
+  }));
+}
+
+const Callable& callable_in(const Object& capsule) {
+  const void* const callable = PyCapsule_GetPointer(capsule.get(), kCapsuleName);
+  if (callable == nullptr) throw PythonError{};
+  return *static_cast<const Callable*>(callable);
+}
+
+const Callable& callable_of(const Object& function) {
+  return callable_in(Object::share(PyCFunction_GetSelf(function.get())));
 }
 
 }  // namespace isograd::python

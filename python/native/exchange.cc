@@ -42,12 +42,16 @@ const ExchangeApi* exchange_api() {
 // The members of PyTorch's objects that DLPack does not reach. isograd/_torch/_storages.py finds where they lie.
 class Internals {
  public:
-  [[nodiscard]] std::span<std::byte> memory(const Object& tensor) const {
+  [[nodiscard]] TensorImpl* impl_of(const Object& tensor) const {
+    return load<TensorImpl*>(reinterpret_cast<std::byte*>(tensor.get()) + tensor_);
+  }
+
+  [[nodiscard]] std::span<std::byte> memory(const TensorImpl* tensor) const {
     const std::byte* storage = storage_in(tensor);
     return {load<std::byte*>(storage + data_), load<size_t>(storage + bytes_)};
   }
 
-  void make_resizable(const Object& tensor) const {
+  void make_resizable(TensorImpl* tensor) const {
     std::byte* storage = storage_in(tensor);
     std::memcpy(storage + allocator_, &cpu_allocator_, sizeof cpu_allocator_);
     storage[resizable_] = std::byte{1};
@@ -63,8 +67,8 @@ class Internals {
 
   static int64_t found(const char* name) { return bridge().internals.attribute(name).integer(); }
 
-  [[nodiscard]] std::byte* storage_in(const Object& tensor) const {
-    return load<std::byte*>(load<std::byte*>(reinterpret_cast<std::byte*>(tensor.get()) + tensor_) + storage_);
+  [[nodiscard]] std::byte* storage_in(const TensorImpl* tensor) const {
+    return load<std::byte*>(reinterpret_cast<const std::byte*>(tensor) + storage_);
   }
 
   int64_t tensor_ = found("tensor");
@@ -108,15 +112,11 @@ Object through_capsule(DLManagedTensor* tensor) {
   return bridge().from_dlpack(capsule);
 }
 
-Object lend(const HostTensor& tensor, int device) {
+Object hand_over(const HostTensor& tensor, int device) {
+  const ExchangeApi* api = exchange_api();
+  if (api == nullptr) return through_capsule(lend(tensor, device));
   auto* const loan = new Loan{tensor};
   const DLTensor described = to_dlpack(loan->tensor, device);
-  const ExchangeApi* api = exchange_api();
-  if (api == nullptr) {
-    loan->legacy =
-        DLManagedTensor{described, loan, [](DLManagedTensor* self) { delete static_cast<Loan*>(self->manager_ctx); }};
-    return through_capsule(&*loan->legacy);
-  }
   loan->versioned = VersionedTensor{
       {1, 0}, loan, [](VersionedTensor* self) { delete static_cast<Loan*>(self->context); }, 0, described};
   void* object = nullptr;
@@ -125,6 +125,13 @@ Object lend(const HostTensor& tensor, int device) {
 }
 
 }  // namespace
+
+void prepare_exchange() {
+  exchange_api();
+  internals();
+}
+
+TensorImpl* impl_of(const Object& tensor) { return internals().impl_of(tensor); }
 
 std::optional<Elements> elements_of(const Object& object, int device) {
   if (PyObject_TypeCheck(object.get(), reinterpret_cast<PyTypeObject*>(bridge().tensor_type.get())) == 0) return {};
@@ -146,11 +153,28 @@ std::optional<Elements> elements_of(const Object& object, int device) {
 
 bool torch_takes(DType dtype) { return exchange_api() != nullptr || !is_float8(dtype); }
 
-std::span<std::byte> storage_of(const Object& tensor) { return internals().memory(tensor); }
+std::span<std::byte> storage_of(const TensorImpl* tensor) { return internals().memory(tensor); }
+
+bool is_stored(const TensorImpl* tensor, const Elements& elements) {
+  if (elements.layout.count() == 0) return true;
+  const std::span<std::byte> storage = storage_of(tensor);
+  if (elements.first == nullptr || storage.data() == nullptr) return false;
+  return elements.first - storage.data() + elements.layout.span().second * byte_size(elements.dtype) <=
+         std::ssize(storage);
+}
+
+DLManagedTensor* lend(const HostTensor& tensor, int device) {
+  auto* const loan = new Loan{tensor};
+  return &loan->legacy.emplace(DLManagedTensor{to_dlpack(loan->tensor, device), loan, [](DLManagedTensor* self) {
+                                                 delete static_cast<Loan*>(self->manager_ctx);
+                                               }});
+}
+
+void make_resizable(TensorImpl* tensor) { internals().make_resizable(tensor); }
 
 Object to_torch(const HostTensor& tensor, int device) {
-  Object result = lend(tensor, device);
-  if (!tensor.storage()->on_device()) internals().make_resizable(result);
+  Object result = hand_over(tensor, device);
+  if (!tensor.storage()->on_device()) make_resizable(impl_of(result));
   return result;
 }
 

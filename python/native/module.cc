@@ -7,15 +7,15 @@
 #include "frontend/aten/operators.h"
 #include "python/native/bridge.h"
 #include "python/native/call.h"
+#include "python/native/exchange.h"
 #include "python/native/export.h"
 #include "python/native/openmp.h"
 #include "python/native/overlap.h"
+#include "python/native/routes.h"
 #include "python/native/watch.h"
 
 namespace isograd::python {
 namespace {
-
-constexpr const char* kCapsuleName = "isograd.Callable";
 
 void raise_in_python(const Error& error) {
   const Place place = error.place().value_or(Place{});
@@ -43,15 +43,11 @@ PyObject* guarded(PyObject* self, PyObject* argument) try {
   return nullptr;
 }
 
-Callable* callable_in(PyObject* capsule) { return static_cast<Callable*>(PyCapsule_GetPointer(capsule, kCapsuleName)); }
-
-Object call(const Object& capsule, const Object& inputs) { return callable_in(capsule.get())->call(inputs); }
+Object call(const Object& capsule, const Object& inputs) { return callable_in(capsule).call(inputs); }
 
 Object prepare(const Object& /*module*/, const Object& description) {
   static PyMethodDef definition = {"call", guarded<call>, METH_O, nullptr};
-  const Object capsule = Object::own(
-      PyCapsule_New(new Callable(description), kCapsuleName, [](PyObject* ending) { delete callable_in(ending); }));
-  return Object::own(PyCFunction_New(&definition, capsule.get()));
+  return Object::own(PyCFunction_New(&definition, make_capsule(description).get()));
 }
 
 Object is_supported(const Object& /*module*/, const Object& target) {
@@ -59,17 +55,18 @@ Object is_supported(const Object& /*module*/, const Object& target) {
 }
 
 Object compile_count(const Object& /*module*/, const Object& function) {
-  const Callable* callable = callable_in(Object::share(PyCFunction_GetSelf(function.get())).get());
-  if (callable == nullptr) throw PythonError{};
-  return from_integer(callable->compile_count());
+  return from_integer(callable_of(function).compile_count());
 }
 
 Object create_module(const Object& /*unused*/, const Object& /*unused*/) {
-  static std::array<PyMethodDef, 11> functions = {{
+  static std::array<PyMethodDef, 14> functions = {{
       {"prepare", guarded<prepare>, METH_O, nullptr},
       {"is_supported", guarded<is_supported>, METH_O, nullptr},
       {"compile_count", guarded<compile_count>, METH_O, nullptr},
       {"emulate_gpu", guarded<emulate_gpu>, METH_O, nullptr},
+      {"connect_dispatcher", guarded<connect_dispatcher>, METH_O, nullptr},
+      {"add_operator", guarded<add_operator>, METH_O, nullptr},
+      {"teach", guarded<teach>, METH_O, nullptr},
       {"overlaps", guarded<overlaps>, METH_O, nullptr},
       {"set_aids", guarded<set_aids>, METH_O, nullptr},
       {"parse_size", guarded<parse_size>, METH_O, nullptr},
@@ -80,6 +77,7 @@ Object create_module(const Object& /*unused*/, const Object& /*unused*/) {
   }};
   static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "isograd._native", nullptr, -1, functions.data()};
   bridge();
+  prepare_exchange();
   share_openmp_threads();
   return Object::own(PyModule_Create(&definition));
 }

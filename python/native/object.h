@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace isograd::python {
 
@@ -74,6 +75,12 @@ inline Object from_text(const std::string& text) {
   return Object::own(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
 }
 
+inline std::vector<int64_t> integers_of(const Object& list) {
+  std::vector<int64_t> integers(list.size());
+  for (int64_t i = 0; i < std::ssize(integers); ++i) integers[i] = list[i].integer();
+  return integers;
+}
+
 // The list of make(0), make(1) and so on.
 template <typename Make>
 Object make_list(int64_t size, const Make& make) {
@@ -81,6 +88,28 @@ Object make_list(int64_t size, const Make& make) {
   for (int64_t i = 0; i < size; ++i) PyList_SetItem(list.get(), i, make(i).release());
   return list;
 }
+
+// An exiting interpreter unwinds its daemon threads where they take the lock, and destructors must not run without it.
+template <typename Take>
+auto take_lock(const Take& take) {
+  try {
+    return take();
+  } catch (...) {
+    for (;;) pause();
+  }
+}
+
+// Holds the interpreter's lock while it lives, whether or not the thread had it.
+class Locked {
+ public:
+  Locked() : state_(take_lock(PyGILState_Ensure)) {}
+  Locked(const Locked&) = delete;
+  Locked& operator=(const Locked&) = delete;
+  ~Locked() { PyGILState_Release(state_); }
+
+ private:
+  PyGILState_STATE state_;
+};
 
 // Lets other Python threads run while it lives.
 class Unlocked {
@@ -104,12 +133,7 @@ class Unlocked {
 
  private:
   void lock() {
-    try {
-      PyEval_RestoreThread(state_);
-    } catch (...) {
-      // An exiting interpreter unwinds its daemon threads here, and destructors must not run without the lock.
-      for (;;) pause();
-    }
+    take_lock([&] { PyEval_RestoreThread(state_); });
   }
 
   PyThreadState* state_;

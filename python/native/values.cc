@@ -6,9 +6,6 @@
 namespace isograd::python {
 namespace {
 
-// A pointer that owns nothing, so that the runtime may drop it without the interpreter's lock.
-std::shared_ptr<void> unowned(void* pointer) { return {std::shared_ptr<void>(), pointer}; }
-
 Object list_of(const Dims& dims) {
   return make_list(std::ssize(dims), [&](int64_t axis) { return from_integer(dims[axis]); });
 }
@@ -17,15 +14,6 @@ Object alias(const Object& base, const HostTensor& tensor) {
   const Layout& layout = tensor.layout();
   return bridge().alias(base, from_integer(static_cast<int>(tensor.dtype())), list_of(layout.shape),
                         list_of(layout.strides), Object::own(PyLong_FromVoidPtr(tensor.address(layout.offset))));
-}
-
-// Not so for a lazy zero, or after `untyped_storage().resize_(0)`.
-bool is_stored(const Object& tensor, const Elements& elements) {
-  if (elements.layout.count() == 0) return true;
-  const std::span<std::byte> storage = storage_of(tensor);
-  if (elements.first == nullptr || storage.data() == nullptr) return false;
-  return elements.first - storage.data() + elements.layout.span().second * byte_size(elements.dtype) <=
-         std::ssize(storage);
 }
 
 // As elements of `dtype`, or as bytes where those would leave some over or cannot be handed to PyTorch.
@@ -44,11 +32,11 @@ bool fills_storage(const HostTensor& tensor) {
 Datum Values::from_python(Object object) {
   if (std::optional<Elements> elements = elements_of(object, device_)) {
     // DLPack does not tell of a lazy conjugation.
-    if (is_stored(object, *elements) && !is_complex(elements->dtype))
+    if (is_stored(impl_of(object), *elements) && !is_complex(elements->dtype))
       return borrow(std::move(object), std::move(*elements));
     object = bridge().plain(object);
     elements = elements_of(object, device_);
-    if (elements && is_stored(object, *elements)) return borrow(std::move(object), std::move(*elements));
+    if (elements && is_stored(impl_of(object), *elements)) return borrow(std::move(object), std::move(*elements));
     fail("a tensor's elements are not in memory; its storage may have been resized");
   }
   PyObject* const pointer = object.get();
@@ -79,7 +67,7 @@ Datum Values::borrow(Object object, Elements elements) {
   std::byte* start = elements.first;
   int64_t bytes = elements.layout.span().second * byte_size(elements.dtype);
   if (whole_storages_) {
-    const std::span<std::byte> storage = storage_of(object);
+    const std::span<std::byte> storage = storage_of(impl_of(object));
     start = storage.data();
     bytes = std::ssize(storage);
     elements.layout.offset = object.attribute("storage_offset")().integer();
@@ -108,9 +96,8 @@ Object Values::to_python(const Datum& datum, bool reuses_objects) {
 
 Object Values::to_tensor(const HostTensor& tensor, bool reuses_objects) {
   const std::shared_ptr<Storage>& storage = tensor.storage();
-  const void* const owner = storage->owner().get();
-  if (owner != nullptr && storage->owner().use_count() == 0) {
-    const auto& entry = *static_cast<const Borrowed*>(owner);
+  if (is_borrowed(*storage)) {
+    const auto& entry = *static_cast<const Borrowed*>(storage->owner().get());
     const bool is_same = entry.tensor->dtype() == tensor.dtype() && entry.tensor->layout() == tensor.layout();
     return is_same && (std::exchange(entry.is_unseen, false) || reuses_objects) ? entry.object
                                                                                 : alias(entry.object, tensor);

@@ -23,17 +23,6 @@ Object capsule_of(Aid* aid) {
 
 std::string path_in(const Object& bytes) { return PyBytes_AsString(bytes.get()); }
 
-class Locked {
- public:
-  Locked() : state_(PyGILState_Ensure()) {}
-  Locked(const Locked&) = delete;
-  Locked& operator=(const Locked&) = delete;
-  ~Locked() { PyGILState_Release(state_); }
-
- private:
-  PyGILState_STATE state_;
-};
-
 // PyTorch's copy waits for the current stream, which is the call's.
 void download(int device, std::byte* to, const std::byte* from, int64_t bytes) {
   const Locked locked;
@@ -59,7 +48,7 @@ void warn(const debug::Observer& observer) {
 }  // namespace
 
 Object set_aids(const Object& /*module*/, const Object& function) {
-  PyObject* const old = std::exchange(choose_aids, function.is_none() ? nullptr : Object(function).release());
+  PyObject* const old = choose_aids.exchange(function.is_none() ? nullptr : Object(function).release());
   Py_XDECREF(old);
   return none();
 }
@@ -93,7 +82,7 @@ const debug::GraphNotes& Watched::notes(const CapturedGraph& graph) const {
 void Watched::run(const CapturedGraph& graph, int device, int threads,
                   const std::function<void(Watcher*)>& call) const {
   // The fields are those of `_Aids` in isograd/_debug.py.
-  const Object aids = Object::share(choose_aids)(python_notes_);
+  const Object aids = Object::share(choose_aids.load())(python_notes_);
   if (aids.is_none()) {
     call(nullptr);
     return;

@@ -1,6 +1,7 @@
 // Runs calls under the debugging aids that isograd/_debug.py has turned on.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 
@@ -17,8 +18,9 @@ struct GraphNotes;
 
 namespace isograd::python {
 
-// What says which aids are on for a call, or null while all are off. The interpreter's lock guards it.
-inline PyObject* choose_aids = nullptr;
+// What says which aids are on for a call, or null while all are off. Only the holder of the interpreter's lock
+// may change or call it.
+inline std::atomic<PyObject*> choose_aids = nullptr;
 
 // The module's functions, which isograd/_native.pyi describes.
 Object set_aids(const Object& module, const Object& function);

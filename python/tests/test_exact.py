@@ -93,7 +93,7 @@ def test_a_new_number_costs_no_compile():
     operator, x = _eager.Operator(torch.ops.aten.add.Tensor, varies=False), torch.ones(3)
     sums = [operator.handler()([x, float(i)], {"alpha": i / 2})[0].item() for i in range(4)]
     assert sums == [1, 1.5, 3, 5.5]
-    assert [_native.compile_count(function) for function in operator._functions.values()] == [1]
+    assert [_native.compile_count(function) for function, _ in operator._functions.values()] == [1]
 
 
 def test_eager_and_compiled_operators_give_the_same_bits():

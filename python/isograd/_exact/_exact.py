@@ -12,10 +12,10 @@ from isograd import _locks, _native, _torch
 from isograd._distributed import _whole
 from isograd._exact import _autocast, _follow, _inductor, _recompiles, _rewrites
 from isograd._exact._outs import with_any_outs
-from isograd._graphs import _bridge, _keys
-from isograd._graphs._eager import FLOATS, Operator, in_pytorch
+from isograd._graphs import _bridge, _keys, _routes
+from isograd._graphs._eager import Operator, in_pytorch
 from isograd._graphs._errors import with_advice
-from isograd._graphs._growing import with_rounded_lengths
+from isograd._graphs._growing import is_attention, with_rounded_lengths
 from isograd._kinds import Kind, any_floats, kind_of
 from isograd._modes import _allowing, _caller, _mode, _scope, _stack
 from isograd._modes._mode import Handler, unsupported
@@ -48,12 +48,17 @@ class _Exact(_mode.Mode):
         return PREFIX + " ".join(sorted(self.allowed))
 
     def handler_for(self, operator: OpOverload, kind: Kind) -> Handler:
+        if operator is aten._to_copy.default:
+            _cast.open_routes(self)
+        elif operator is aten.copy_.default:
+            _routes.open_under(self, operator)
         if operator in _SPECIAL:
             return lambda args, kwargs: _SPECIAL[operator](*args, **kwargs)
         if operator.name().startswith("fsdp::chunk_cat"):
             return functools.partial(_chunk_cat, operator)
         is_collective = kind is Kind.COLLECTIVE or operator.name() == "c10d::barrier"
         if kind not in (Kind.COMPUTES, Kind.VARIES) and not is_collective:
+            _routes.open_under(self, operator, _routes.Policy.PASS)
             return in_pytorch(operator)
         if _mode.is_among(self.allowed, str(operator)):
             return lambda args, kwargs: _allowing.in_pytorch(operator, *args, **kwargs)
@@ -62,7 +67,10 @@ class _Exact(_mode.Mode):
 
             return _reductions.handler_for(operator, self.pushed)
         substitute = None if _native.is_supported(str(operator)) else functools.partial(self._decompose, operator)
-        handler = with_rounded_lengths(operator, Operator(operator, kind is Kind.VARIES, substitute).handler())
+        eager = Operator(operator, kind is Kind.VARIES, substitute)
+        if not is_attention(operator):
+            eager.open_routes(self)
+        handler = with_rounded_lengths(operator, eager.handler())
         return functools.partial(self._run_dense_or_sparse, operator, with_any_outs(operator, handler, self.pushed))
 
     def _run_on_subclass(self, operator: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
@@ -99,9 +107,13 @@ class _Exact(_mode.Mode):
     def meet_foreign_code(self, name: str) -> NoReturn:
         raise unsupported(f"unsupported {name}")
 
-    def _run_composite(self, operator: OpOverload, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
-        if operator not in _formulas.FORMULAS:
-            return super()._run_composite(operator, args, kwargs)
+    def _composite_handler(self, operator: OpOverload) -> Handler:
+        if operator in _formulas.FORMULAS:
+            return functools.partial(self._run_formula, operator)
+        _routes.open_under(self, operator, _routes.Policy.DECOMPOSE)
+        return super()._composite_handler(operator)
+
+    def _run_formula(self, operator: OpOverload, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         with self.pushed():
             return _formulas.run(operator, *args, **kwargs)
 
@@ -115,31 +127,36 @@ class _Exact(_mode.Mode):
 
 
 _convert = Operator(aten._to_copy.default, varies=False).handler()
+_cast = Operator(aten._to_copy.default, varies=False)  # For a call that only converts.
+_run_cast = _cast.handler()
+
+
+def _converts(tensor: torch.Tensor, dtype: torch.dtype | None) -> bool:
+    """Processors disagree on NaN, subnormals and overflow. What isograd cannot hold is left for PyTorch's copy."""
+    is_held = {tensor.dtype, dtype} <= _bridge.DTYPES.keys() and tensor.layout is torch.strided
+    return tensor.dtype is not dtype and is_held and any_floats([tensor])
 
 
 def _converted(tensor: torch.Tensor, dtype: torch.dtype | None) -> torch.Tensor:
-    """Processors disagree on NaN, subnormals and overflow. What isograd cannot hold is left for PyTorch's copy."""
-    if tensor.dtype is dtype or not any_floats([tensor]) or not {tensor.dtype, dtype} <= _bridge.DTYPES.keys():
-        return tensor
-    return _convert([_bridge.plain(tensor)], {"dtype": dtype}) if tensor.layout is torch.strided else tensor
+    return _convert([_bridge.plain(tensor)], {"dtype": dtype}) if _converts(tensor, dtype) else tensor
 
 
 def _to_copy(tensor: torch.Tensor, **options: Any) -> torch.Tensor:
     dtype = options.get("dtype")
-    is_cast = len(options) == 1 and dtype is not tensor.dtype and dtype in _bridge.DTYPES and tensor.dtype in FLOATS
-    if is_cast and tensor.layout is torch.strided:
-        return _convert([tensor], options)
-    converted = _converted(tensor, options.get("dtype"))
-    if converted is not tensor:
-        unchanged = (converted.dtype, converted.device, torch.strided, torch.preserve_format, False, None)
-        if all(value in unchanged for value in options.values()):
-            return converted
-    return aten._to_copy.default(converted, **options)
+    if not _converts(tensor, dtype):
+        _routes.teach_passing(aten._to_copy.default)
+        return aten._to_copy.default(tensor, **options)
+    unchanged = (dtype, tensor.device, torch.strided, torch.preserve_format, False, None)
+    if all(value in unchanged for value in options.values()):
+        return _run_cast([_bridge.plain(tensor)], {"dtype": dtype})
+    return aten._to_copy.default(_converted(tensor, dtype), **options)
 
 
 def _copy(target: torch.Tensor, source: Any, non_blocking: bool = False) -> torch.Tensor:
-    source = _converted(source, target.dtype) if isinstance(source, torch.Tensor) else source
-    return aten.copy_.default(target, source, non_blocking)
+    converted = _converted(source, target.dtype) if isinstance(source, torch.Tensor) else source
+    if converted is source:
+        _routes.teach_passing(aten.copy_.default)
+    return aten.copy_.default(target, converted, non_blocking)
 
 
 def _copy_each(targets: Sequence[torch.Tensor], sources: Sequence[torch.Tensor], non_blocking: bool = False) -> None:

@@ -21,6 +21,7 @@ from_dlpack = _torch.from_dlpack
 thread_count = torch.get_num_threads
 make_error = _errors.make
 random_key = _keys.draw
+random_key_below_modes = _keys.draw_below_modes
 
 # In the order of isograd's DType, with the names of PyTorch's annotations.
 DTYPES = {

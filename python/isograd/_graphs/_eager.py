@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from isograd import _native, _torch
-from isograd._graphs import _bridge, _errors, _keys, _spelling
+from isograd._graphs import _bridge, _errors, _keys, _routes, _spelling
 from isograd._graphs._graph import Boxed, Description, Node, Notes, is_lazy
 from isograd._kinds import any_floats, tensors_in
 from isograd._modes._mode import Handler, source_line, unsupported
@@ -18,9 +18,6 @@ FLOATS = frozenset(dtype for dtype in _bridge.DTYPES if dtype.is_floating_point 
 
 _PRODUCTS = frozenset({"aten._int_mm.default", "aten.mm.default", "aten.bmm.default"})
 _NARROW = frozenset({torch.int8, torch.uint8, torch.int16})
-_RANGES = frozenset({"aten.arange.default", "aten.arange.start", "aten.arange.start_step"})
-_NUMBERS = frozenset({int, float, list})  # A list is a shape.
-_CPU = torch.device("cpu")
 _GRAPH_NAME = "eager"
 _LITERALS = frozenset({str, torch.dtype, torch.layout, torch.memory_format})
 
@@ -98,7 +95,8 @@ class Operator:
         self._target = str(overload)
         self._varies = varies
         self._substitute = substitute
-        self._functions: dict[tuple[Any, ...], Boxed] = {}
+        self._teaches = False
+        self._functions: dict[tuple[Any, ...], tuple[Boxed, list[int]]] = {}  # With its inputs' parameters.
         parameters = _torch.schema_of(overload).arguments
         self._names = [parameter.name for parameter in parameters]
         self._has_outs = any(parameter.is_out for parameter in parameters)
@@ -115,32 +113,14 @@ class Operator:
         # PyTorch hands its linear algebra negated views as they are.
         if is_special or "linalg" in self._target or self._returned not in ([], self._names[:1]):
             return self._run_any
-        return self._run_with_options if {"device", "generator"} & {*self._names} else self._run_common
+        return self._run_any if {"device", "generator"} & {*self._names} else self._run_common
 
-    def _run_with_options(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
-        """Takes a short way for casts, factories and draws on the CPU, with the default generator."""
-        options = kwargs.copy()
-        is_plain = options.pop("device", None) in (None, _CPU) and not options.pop("pin_memory", None)
-        if not is_plain or not args or options.get("generator") or options.get("layout") not in (None, torch.strided):
-            return self._run_any(args, kwargs)
-        first, rest = args[0], {*map(type, args[1:])}
-        if isinstance(first, torch.Tensor):
-            is_short = first.dtype in FLOATS and first.is_cpu and not is_lazy(first) and self._names[0] == "self"
-        else:
-            is_real = float in (type(first), *rest) or options.get("dtype") in FLOATS
-            is_short = type(first) in _NUMBERS and (self._varies or (is_real and self._target in _RANGES))
-            if self._takes_default_type and options.get("dtype") is None:
-                options["dtype"] = torch.get_default_dtype()
-            is_short &= self._varies or options.get("dtype") in FLOATS
-        if not is_short or not rest <= _NUMBERS:
-            return self._run_any(args, kwargs)
-        try:
-            result = self._call(args, options, HOST, "")
-        except RuntimeError as error:
-            if isinstance(first, torch.Tensor):
-                device_of(self._target, [first])
-            raise reworded(error) from None
-        return first if self._returned else result
+    def open_routes(self, mode: object) -> None:
+        """Call it only if the handler gets the mode's calls as they come, and gives their results as they are."""
+        is_simple = not self._has_outs and not self._written_lists and self._returned in ([], self._names[:1])
+        if is_simple and not self._substitute:
+            self._teaches = True
+            _routes.open_under(mode, self._overload)
 
     def _run_common(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         """Looks at the first tensor only. Lowering refuses the others unless they are on the CPU too."""
@@ -148,7 +128,7 @@ class Operator:
         if getattr(first, "dtype", None) not in FLOATS or not first.is_cpu:
             return self._run_any(args, kwargs)
         try:
-            result = self._call(args, kwargs, HOST, "")
+            result = self._call(args, kwargs, HOST, "", self._teaches)
         except RuntimeError as error:
             tensors = tensors_in((*args, *kwargs.values()))
             if any(not tensor.is_cpu for tensor in tensors):
@@ -157,11 +137,10 @@ class Operator:
             raise reworded(error) from None
         return first if self._returned else result
 
-    def _call(self, args: Sequence[Any], kwargs: dict[str, Any], device: int, annotation: str) -> Any:
+    def _call(self, args: Sequence[Any], kwargs: dict[str, Any], device: int, annotation: str, teaches: bool) -> Any:
         values = [*args, *kwargs.values()]
         key = (device, annotation, tuple(kwargs), *[value if type(value) in _LITERALS else None for value in values])
-        function = self._functions.get(key)
-        if function is None:
+        if (known := self._functions.get(key)) is None:
             spelled = [
                 _spelling.argument(value, {}) if type(value) in _LITERALS else ("node", i)
                 for i, value in enumerate(values)
@@ -169,7 +148,11 @@ class Operator:
             keywords = list(zip(kwargs, spelled[len(args) :], strict=True))
             call = Node("result", self._target, spelled[: len(args)], keywords, annotation, "")
             names = [*self._names[: len(args)], *kwargs]
-            function = self._functions[key] = prepare_call(call, names, device, bool(self._returned))
+            places = [*map(self._names.index, names)] if self._teaches else []
+            known = self._functions[key] = prepare_call(call, names, device, bool(self._returned)), places
+        function, places = known
+        if teaches:
+            _routes.teach_function(self._overload, function, places, bool(self._returned))
         return function(values)[0]
 
     def _run_any(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
@@ -183,6 +166,8 @@ class Operator:
             with _torch.without_modes():
                 result = self._in_pytorch(args, kwargs)
             if not any_floats(tensors_in([result])):
+                if self._teaches and not self._returned:
+                    _routes.teach_passing(self._overload)
                 return result
             if isinstance(result, torch.Tensor) and result.dtype in _bridge.DTYPES:
                 annotation = f"{_bridge.DTYPES[result.dtype]}[{', '.join(f's{i}' for i in range(result.ndim))}]"
@@ -203,19 +188,21 @@ class Operator:
             and options.get("dtype") is None
         ):
             options["dtype"] = torch.get_default_dtype()
-        result = self._run_on(device_of(self._target, tensors, wanted), args, options, annotation)
+        device = device_of(self._target, tensors, wanted)
+        teaches = self._teaches and device == HOST and not kwargs.get("pin_memory")
+        result = self._run_on(device, args, options, annotation, teaches)
         if wanted and wanted.type == "cpu":
             result = result.cpu()
         return result.pin_memory() if kwargs.get("pin_memory") else self._finish(result, args, kwargs)
 
-    def _run_on(self, device: int, args: Sequence[Any], kwargs: dict[str, Any], annotation: str) -> Any:
+    def _run_on(self, device: int, args: Sequence[Any], kwargs: dict[str, Any], annotation: str, teaches: bool) -> Any:
         generator = kwargs.get("generator") or next((arg for arg in args if type(arg) is torch.Generator), None)
         if generator:
             args = [None if arg is generator else arg for arg in args]
             kwargs = {name: None if value is generator else value for name, value in kwargs.items()}
         token = _keys.source.set(generator) if generator else None
         try:
-            return self._call(args, kwargs, device, annotation)
+            return self._call(args, kwargs, device, annotation, teaches)
         except RuntimeError as error:
             raise reworded(error) from None
         finally:

@@ -7,6 +7,7 @@ from contextvars import ContextVar
 import torch
 
 from isograd import _torch
+from isograd._torch._patching import hidden_from_dynamo
 
 source: ContextVar[torch.Generator | None] = ContextVar("source", default=None)
 
@@ -42,8 +43,12 @@ _OFFSET_PER_KEY = 4  # A CUDA generator's offset is a multiple of this.
 _KEYS_AT_ONCE = 1 << 20
 
 
-def _keys(generator: torch.Generator | None, *shape: int) -> torch.Tensor:
-    return torch.empty(shape, dtype=torch.int64, device="cpu").random_(-(2**63), None, generator=generator)
+def _keys(*shape: int) -> torch.Tensor:
+    return torch.empty(shape, dtype=torch.int64, device="cpu")
+
+
+def _fill(keys: torch.Tensor, generator: torch.Generator | None) -> torch.Tensor:
+    return keys.random_(-(2**63), None, generator=generator)
 
 
 def _next_shadow(generator: torch.Generator) -> torch.Generator:
@@ -53,7 +58,7 @@ def _next_shadow(generator: torch.Generator) -> torch.Generator:
     if shadow is None:
         shadow = torch.Generator().manual_seed(seed)
         for start in range(0, drawn, _KEYS_AT_ONCE):
-            _keys(shadow, min(_KEYS_AT_ONCE, drawn - start))
+            _fill(_keys(min(_KEYS_AT_ONCE, drawn - start)), shadow)
     generator.set_offset((drawn + 1) * _OFFSET_PER_KEY)
     _shadows[seed, drawn + 1] = shadow
     for oldest in list(_shadows)[:-_MOST_SHADOWS]:
@@ -61,11 +66,27 @@ def _next_shadow(generator: torch.Generator) -> torch.Generator:
     return shadow
 
 
-def draw() -> int:
-    """64 bits from `source` or else PyTorch's CPU generator, which are the same on every processor."""
+def _draw_into(key: torch.Tensor) -> int:
     generator = source.get()
     if generator is None:
         _turns.note_draw()
+    elif generator.device.type == "cuda":
+        generator = _next_shadow(generator)
+    return _fill(key, generator).item()
+
+
+def draw() -> int:
+    """64 bits from `source` or else PyTorch's CPU generator, which are the same on every processor."""
     with _torch.without_modes():  # Or `exact()` would take this draw for a random operator.
-        is_on_gpu = generator is not None and generator.device.type == "cuda"
-        return _keys(_next_shadow(generator) if is_on_gpu else generator).item()
+        return _draw_into(_keys())
+
+
+_thread = threading.local()
+
+
+@hidden_from_dynamo
+def draw_below_modes() -> int:
+    """The same where modes, autograd and `torch.func` are off, so that one tensor can serve all calls."""
+    if not hasattr(_thread, "key"):
+        _thread.key = _keys()
+    return _draw_into(_thread.key)

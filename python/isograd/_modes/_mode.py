@@ -123,11 +123,14 @@ class Mode(Layer):
         if isinstance(operator, HigherOrderOperator):
             handler = functools.partial(self._run_higher_order, operator)
         elif (kind := kind_of(operator)) is Kind.COMPOSITE:
-            handler = functools.partial(self._run_composite, operator)
+            handler = self._composite_handler(operator)
         else:
             handler = self.handler_for(operator, kind)
         self._handlers[id(operator)] = handler
         return handler
+
+    def _composite_handler(self, operator: OpOverload) -> Handler:
+        return functools.partial(self._run_composite, operator)
 
     def _run_composite(self, operator: OpOverload, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         # `decompose` would prefer a formula in Python to the one that autograd sees.

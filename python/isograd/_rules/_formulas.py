@@ -15,6 +15,7 @@ import torch
 from torch import Tensor
 
 from isograd import _torch
+from isograd._graphs import _routes
 from isograd._graphs._eager import FLOATS, Operator
 from isograd._modes._mode import is_exact
 from isograd._rules import _attention, _recurrent
@@ -24,6 +25,7 @@ from isograd._torch._patching import hidden_from_dynamo
 aten = torch.ops.aten
 
 AUTOGRAD_KEYS = (DispatchKey.AutogradCPU, DispatchKey.AutogradCUDA)
+_IDLE_KEY = "AutogradPrivateUse3"  # No backend has it.
 
 
 def _dropout(x: Tensor, p: float, train: bool) -> Tensor:
@@ -41,6 +43,7 @@ def _dropout_in_place(x: Tensor, p: float, train: bool) -> Tensor:
 def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """Unless these are contiguous, PyTorch rounds the product before it adds the bias, as half precision shows."""
     if bias is None or x.itemsize >= 4 or x.dim() == 2 or x.layout is not torch.strided:
+        _routes.teach_passing(aten.linear.default)
         return NotImplemented
     return _pytorchs(aten.linear.default, x.contiguous(), weight, bias.contiguous())
 
@@ -138,15 +141,26 @@ def _give_the_cpu_a_backward() -> torch.library.Library:
     return library
 
 
+@hidden_from_dynamo
+def _kernel(operator: OpOverload, /, *args: Any, **kwargs: Any) -> Any:
+    return (run if is_exact() else _pytorchs)(operator, *args, **kwargs)
+
+
+@functools.cache
+def _linear_behind_routes() -> tuple[Callable[[str], Callable[[], object]], torch.library.Library]:
+    """Nearly every call of `linear` is PyTorch's, and a small one would spend most of its time in finding that out."""
+    library = torch.library.Library("aten", "IMPL")
+    library.impl(aten.linear.default, functools.partial(_kernel, aten.linear.default), _IDLE_KEY)
+    return _routes.before_formula(aten.linear.default, _IDLE_KEY), library
+
+
 def register(undo: contextlib.ExitStack) -> None:
     """Has eager code use the formulas in each thread that is under `exact()`, until `undo` closes."""
-
-    @hidden_from_dynamo
-    def kernel(operator: OpOverload, /, *args: Any, **kwargs: Any) -> Any:
-        return (run if is_exact() else _pytorchs)(operator, *args, **kwargs)
-
     _give_the_cpu_a_backward()
     library = undo.enter_context(_torch.scoped_library("aten", "IMPL"))
     for operator in FORMULAS:
         for key in AUTOGRAD_KEYS:
-            replace_kernel(library, operator, key, functools.partial(kernel, operator))
+            if operator is aten.linear.default and key is DispatchKey.AutogradCPU and _routes.are_available():
+                undo.callback(_linear_behind_routes()[0](key.name))
+            else:
+                replace_kernel(library, operator, key, functools.partial(_kernel, operator))
