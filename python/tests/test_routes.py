@@ -14,7 +14,7 @@ import torch
 import torch.nn.functional as F
 from isograd._exact import _exact
 from isograd._graphs import _keys, _routes
-from isograd._torch import _dispatcher
+from isograd._torch import IS_TESTED_RELEASE
 from samples import OPERATORS, bits, compared_among, fresh, operator_calls
 from support import assert_same_bits, leaf
 from torch import Tensor, nn
@@ -24,8 +24,6 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map_only
 
 aten = torch.ops.aten
-
-IS_TESTED_RELEASE = torch.__version__ < f"{_dispatcher.FIRST_UNTESTED}.0.dev0"
 
 
 class Recording(TorchDispatchMode):
@@ -345,7 +343,7 @@ def test_threads_learn_and_run_at_once():
 @pytest.mark.parametrize(
     "change",
     [
-        "_dispatcher.FIRST_UNTESTED = '2.9'",
+        "_dispatcher.IS_TESTED_RELEASE = False",
         "_dispatcher._FUNCTIONS['mode_at'] = 'a_name_that_has_changed'",
         "_dispatcher._IVALUE_BYTES = 24",
         "_dispatcher._CONTENTS = 8",

@@ -11,6 +11,7 @@ from torch.fx.traceback import preserve_node_meta
 
 from isograd._compile._assumptions import Assumptions
 from isograd._compile._compiler import Compiler
+from isograd._compile._direct import Direct
 from isograd._compile._labels import input_names, labelled
 from isograd._compile._partition import partition
 from isograd._compile._second_derivatives import Region
@@ -39,7 +40,7 @@ def compile_region(
     compiler = Compiler(fallback, allowed, exact)
     takes_list = any(isinstance(example, list) for example in example_inputs)
     names = [] if takes_list else input_names(module)
-    assumptions, region = Assumptions(exact), Region(module, exact)
+    assumptions, region, direct = Assumptions(exact), Region(module, exact), Direct(example_inputs)
     if mode:
         _dynamo.add_guard(lambda: allowed_by(caller.modes or active_modes()) == allowed, "the same operators allowed")
     else:  # Dynamo may have rewritten the arithmetic, so `exact()` must trace it again.
@@ -48,15 +49,22 @@ def compile_region(
     def compile_forward(name: str, graph: fx.GraphModule, _: Any) -> Boxed:
         # No backward overwrites what was saved, so retain_graph=True is allowed at any time.
         _aot.donate_nothing()
+        function = compiler.compile(labelled(graph, names), name)
         if not takes_list:
             assumptions.note(graph)
+            direct.note_forward(graph, function)
         if not takes_list and name == "forward":
             region.note(graph, assumptions.written)
-        return compiler.compile(labelled(graph, names), name)
+        return function
+
+    def compile_backward(graph: fx.GraphModule, _: Any) -> Boxed:
+        function = compiler.compile(labelled(graph, names), "backward")
+        direct.note_backward(graph, function)
+        return function
 
     backend = _aot.make_backend(
         fw_compiler=functools.partial(compile_forward, "forward"),
-        bw_compiler=lambda graph, _: compiler.compile(labelled(graph, names), "backward"),
+        bw_compiler=compile_backward,
         inference_compiler=functools.partial(compile_forward, "graph"),
         partition_fn=partition,
         decompositions=for_tracing(),
@@ -65,7 +73,8 @@ def compile_region(
     with as_eager_code_runs():
         if takes_list:
             return backend(_WithOrigins(module), example_inputs)
-        return assumptions.checked(region.differentiable(backend(module, example_inputs)), module, example_inputs)
+        compiled = direct.shortened(backend(module, example_inputs), region.has_backward)
+        return assumptions.checked(region.differentiable(compiled), module, example_inputs)
 
 
 class _WithOrigins(torch.nn.Module):

@@ -78,14 +78,14 @@ class Region:
         self._autocasts = [
             (kind, torch.get_autocast_dtype(kind), torch.is_autocast_enabled(kind)) for kind in ("cpu", "cuda")
         ]
-        self._has_backward = self._draws = False
+        self.has_backward = self._draws = False
         self.written: list[int] = []  # The places of the inputs that it writes.
         self.needed: list[int] = []  # Those among them whose old values matter.
         self._roots: list[tuple[int, int, bool]] | None = None
 
     def note(self, forward: fx.GraphModule, written: list[int]) -> None:
         """Call it with the forward of a region that has a backward."""
-        self._has_backward, self.written = True, written
+        self.has_backward, self.written = True, written
         inputs = ((node, node.meta.get("desc")) for node in forward.graph.find_nodes(op="placeholder"))
         places = ((node, each.idx) for node, each in inputs if isinstance(each, _aot.PlainInput))
         self.needed = [place for node, place in places if place in written and _reaches_a_result(node)]
@@ -99,12 +99,11 @@ class Region:
             roots = self._roots = self._roots or _find_roots(results)
             # Hooks on saved tensors, such as those of a checkpoint, must decide what stays in memory.
             if roots and not _aot.has_saving_hooks():
-                versions = [_version(each) for each in inputs if isinstance(each, Tensor)]
                 node = _root(results, *roots[0][1:]).grad_fn
-                setattr(node, _CALL, _Call(self, inputs, versions, old, state, roots))
+                setattr(node, _CALL, _Call(self, inputs, _versions(inputs), old, state, roots))
             return results
 
-        return call if self._has_backward else compiled
+        return call if self.has_backward else compiled
 
     def run_again(self, call: _Call, inputs: list[Any]) -> Any:
         with contextlib.ExitStack() as stack:
@@ -172,16 +171,19 @@ def _refusal(reason: str) -> NotImplementedError:
     )
 
 
-def _version(tensor: Tensor) -> int:
-    return 0 if tensor.is_inference() else _torch.version_of(tensor)
+def _versions(inputs: Sequence[Any]) -> list[int]:
+    """0 for what counts none."""
+    try:
+        return [*map(_torch.version_of, inputs)]
+    except (AttributeError, RuntimeError):
+        return [
+            _torch.version_of(each) if isinstance(each, Tensor) and not each.is_inference() else 0 for each in inputs
+        ]
 
 
 def _values_at_call(call: _Call) -> list[Any]:
-    places = (place for place, each in enumerate(call.inputs) if isinstance(each, Tensor))
-    for place, version in zip(places, call.versions, strict=True):
-        is_lost = (
-            place in call.region.needed if place in call.region.written else _version(call.inputs[place]) != version
-        )
+    for place, (then, now) in enumerate(zip(call.versions, _versions(call.inputs), strict=True)):
+        is_lost = place in call.region.needed if place in call.region.written else now != then
         if is_lost and place not in call.old_values:
             raise _refusal("one of its inputs has been changed in place")
     return [call.old_values.get(place, each) for place, each in enumerate(call.inputs)]

@@ -17,6 +17,10 @@ from torch.autograd import forward_ad
 
 from isograd._torch._patching import Patch, find, hide_from_dynamo
 
+# Some ways into PyTorch are faster than its own, and repeat what it does on the way. A later release might do more, so
+# they are taken only on those that have passed the tests. They change no result.
+IS_TESTED_RELEASE: bool = torch.__version__ < "2.17.0.dev0"
+
 
 def _reader(path: str) -> Callable[[Any], Any]:
     """Reads an attribute from instances of the class that has it."""
@@ -111,6 +115,7 @@ def overlaps_itself(tensor: Tensor) -> bool:
 below_autograd = find("torch._C:_AutoDispatchBelowAutograd")
 current_autograd_node = find("torch._C:_current_autograd_node")
 is_any_autocast_enabled = find("torch._C:_is_any_autocast_enabled")
+is_under_torch_func = find("torch._C:_are_functorch_transforms_active")
 get_mkldnn_enabled = find("torch._C:_get_mkldnn_enabled")
 set_mkldnn_enabled = find("torch._C:_set_mkldnn_enabled")
 run_backward = Patch("torch.autograd:_engine_run_backward")

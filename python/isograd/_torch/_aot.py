@@ -3,7 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 from unittest import mock
 
 from isograd._torch import DispatchKey, OpOverload
@@ -18,6 +18,7 @@ _trace = find("torch._guards:TracingContext.get")
 PlainInput: Any = find("torch._functorch._aot_autograd.descriptors:PlainAOTInput")
 GradientOutput: Any = find("torch._functorch._aot_autograd.descriptors:GradAOTOutput")
 SavedOutput: Any = find("torch._functorch._aot_autograd.descriptors:SavedForBackwardsAOTOutput")
+_PlainTensor: Any = find("torch._functorch._aot_autograd.schemas:PlainTensorMeta")
 
 min_cut_partition = find("torch._functorch.partitioners:min_cut_rematerialization_partition")
 must_recompute = find("torch._functorch.partitioners:must_recompute")
@@ -40,6 +41,31 @@ find("torch:ops.aten.add.Tensor._dispatch_cache")
 def is_input_written(place: int) -> bool:
     """Of the graph that is being compiled."""
     return _trace().fw_metadata.input_info[place].mutates_data
+
+
+class Result(NamedTuple):
+    requires_grad: bool
+    is_view: bool  # Of a value that nothing else views. The wrappers hide that from autograd.
+
+
+def plain_results() -> list[Result] | None:
+    """Of the graph that is being compiled. None if the wrappers must do more than pass tensors on."""
+    facts = _trace().fw_metadata
+    kinds = [each.output_type.name for each in facts.output_info]
+    subclasses = (*facts.subclass_inp_meta, *facts.subclass_fw_graph_out_meta, *facts.subclass_tangent_meta)
+    if (
+        not {*kinds} <= {"non_alias", "unsafe_view_alias"}
+        or any(each.mutation_type.name != "NOT_MUTATED" for each in facts.input_info)
+        or not all(isinstance(each, _PlainTensor) for each in subclasses)
+        or facts.grad_enabled_mutation is not None
+        or facts.tokens
+        or facts.is_rng_op_functionalized
+        or facts.num_graphsafe_rng_states
+    ):
+        return None
+    return [
+        Result(each.requires_grad, kind != "non_alias") for each, kind in zip(facts.output_info, kinds, strict=True)
+    ]
 
 
 keeps_graph = find("torch._C._autograd:_get_current_graph_task_keep_graph")
@@ -70,6 +96,19 @@ def wrap_backward(node: Any, wrapper: Callable[[Callable[[], Any], Any, Any], An
         return wrapper(lambda: original(ctx, *grads), ctx, grads[0] if is_boxed else grads)
 
     function.backward = staticmethod(backward)
+
+
+def with_forward(node: Any, forward: Callable[..., Any]) -> Callable[..., Any]:
+    """A function that makes nodes of this one's class, with another forward."""
+    function: Any = type("CompiledFunction", (node._forward_cls,), {"forward": staticmethod(forward)})
+    function._backward_cls = type(node)
+    return function.apply
+
+
+def mark_constant(node: Any, results: list[Any]) -> None:
+    """Its backward then gets None for their gradients, and no zeros are made."""
+    node.mark_non_differentiable(*results)
+    node._materialize_non_diff_grads = False
 
 
 def donate_nothing() -> None:

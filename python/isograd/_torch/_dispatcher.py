@@ -15,10 +15,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from isograd._torch import DispatchKey, OpOverload, schema_of
-
-# The first release on which python/tests/test_routes.py has not run.
-FIRST_UNTESTED = "2.17"
+from isograd._torch import IS_TESTED_RELEASE, DispatchKey, OpOverload, schema_of
 
 _WORD = ctypes.sizeof(ctypes.c_void_p)
 _IVALUE_BYTES = 16  # A payload and a tag.
@@ -85,7 +82,7 @@ class Interface(NamedTuple):
 
 def find(dtypes: Sequence[torch.dtype]) -> Interface | None:
     """None on a release whose dispatcher it does not know."""
-    if torch.__version__ >= f"{FIRST_UNTESTED}.0.dev0":
+    if not IS_TESTED_RELEASE:
         return None
     with (
         contextlib.suppress(AttributeError, LookupError, RuntimeError),
