@@ -197,6 +197,10 @@ def _choose_aids(notes: Notes) -> _Aids | None:
     return _Aids(log, recording, bool(_searches), step, process, origin)
 
 
+def is_any_on() -> bool:
+    return bool(_logs or _recordings or _searches)
+
+
 def is_logging() -> bool:
     return bool(_logs)
 
@@ -269,7 +273,7 @@ def set_step(number: int) -> None:
 
 def switches_for_children() -> str:
     """The innermost switch of each kind as text, for a new process to pass to `turn_on_switches`."""
-    if not (_logs or _recordings or _searches):
+    if not is_any_on():
         return ""
     logs, recordings = ([output.settings for output in outputs[-1:]] for outputs in (_logs, _recordings))
     return pickle.dumps((logs, recordings, bool(_searches)), protocol=4).hex()

@@ -1,15 +1,21 @@
 """The formulas of recurrent layers give the bits of PyTorch's own composite operators for the CPU."""
 
+import gc
+import weakref
 from unittest import mock
 
 import isograd
 import pytest
 import torch
-from isograd._rules import _formulas, _recurrent
+from isograd._rules import _formulas, _fusing, _recurrent
+from isograd._torch import IS_TESTED_RELEASE
+from samples import bits
 from support import assert_same_bits, leaf
 from torch import nn
+from torch._dynamo import compiled_autograd
 from torch.nn.utils.rnn import pack_padded_sequence
 from torch.utils._pytree import tree_leaves
+from torch.utils.checkpoint import checkpoint
 
 LAYERS = {
     "LSTM": lambda: nn.LSTM(5, 7, 2, dropout=0.3, bidirectional=True, batch_first=True),
@@ -57,3 +63,173 @@ def test_cells(cell, mode):
 def test_a_state_of_another_batch_is_refused():
     with isograd.exact(), pytest.raises(RuntimeError, match="batch size"):
         nn.GRUCell(5, 7)(torch.ones(3, 5), torch.ones(1, 7))
+
+
+STEPS = 23  # Chunks of 8, 8, 4 and 2, and one step more.
+
+
+def assert_fused_like_pytorchs(name, run, dtype=torch.float32, is_fused=True, rows=3):
+    """`run` takes the layer and an input, and gives tensors. The signs of their zeros count too."""
+
+    def outcome():
+        torch.manual_seed(0)
+        with isograd.exact():
+            layer = LAYERS[name]().to(dtype)
+            x = torch.randn(
+                (rows, STEPS, 5) if layer.batch_first else (STEPS, rows, 5), dtype=dtype, requires_grad=True
+            )
+            return [*map(bits, tree_leaves(run(layer, x)))]
+
+    with mock.patch.object(_fusing, "fused", wraps=_fusing.fused) as fused:
+        ours = outcome()
+    assert fused.called == (is_fused and IS_TESTED_RELEASE)
+    with mock.patch.dict(_formulas.FORMULAS, dict.fromkeys(_recurrent.FORMULAS, lambda *_: NotImplemented)):
+        assert ours == outcome()
+
+
+def loss_of(results):
+    return sum((each * torch.randn(each.shape, dtype=each.dtype)).sin().sum() for each in tree_leaves(results))
+
+
+def gradients_of(loss, layer, *others, **options):
+    leaves = [each for each in (*others, *layer.parameters()) if each.requires_grad]
+    return torch.autograd.grad(loss, leaves, allow_unused=True, **options)
+
+
+def train(layer, x):
+    return gradients_of(loss_of(layer(x)), layer, x)
+
+
+def with_other_users(layer, x):
+    """The weights' gradients are one chain through both calls and the penalties."""
+    before = sum(each.square().sum() for each in layer.parameters())
+    first, state = layer(x)
+    between = loss_of(state) + sum(each.abs().sum() for each in layer.parameters())
+    return gradients_of(before + loss_of(first) + between + loss_of(layer(x * 2, state)), layer, x)
+
+
+def from_one_result(layer, x):
+    results = tree_leaves(layer(x))
+    return [gradients_of(loss_of(each), layer, x, retain_graph=True) for each in results]
+
+
+def frozen(layer, x):
+    state = layer(x)[1]
+    layer.requires_grad_(False)
+    parts = [each.detach() for each in tree_leaves(state)]
+    parts[-1].requires_grad_()
+    return gradients_of(loss_of(layer(x.detach(), parts if isinstance(state, tuple) else parts[0])), layer, parts[-1])
+
+
+def with_penalties(layer, x):
+    results = layer(x)
+    loss = loss_of(results)
+    slopes = [gradients_of(each, layer, x, create_graph=True) for each in (loss, loss_of(results[1]))]
+    penalty = loss_of(slopes)
+    return slopes, gradients_of(penalty, layer, x, retain_graph=True), gradients_of(loss + penalty, layer, x)
+
+
+def third_derivatives(layer, x):
+    loss = loss_of(layer(x))
+    for _ in range(2):
+        loss = loss + loss_of(torch.autograd.grad(loss, x, create_graph=True))
+    return gradients_of(loss, layer, x)
+
+
+def checkpointed(layer, x):
+    return gradients_of(loss_of(checkpoint(layer, x, use_reentrant=False)), layer, x)
+
+
+def batched_gradients(layer, x):
+    result = layer(x)[0]
+    return torch.autograd.grad(result, x, torch.randn(2, *result.shape), is_grads_batched=True)
+
+
+def negated_gradient(layer, x):
+    result = layer(x)[0]
+    return torch.autograd.grad(result, x, torch.randn(result.shape, dtype=torch.complex64).conj().imag)
+
+
+def under_compiled_autograd(layer, x):
+    loss = loss_of(layer(x))
+    with compiled_autograd._enable(torch.compile(backend="eager")), torch._dynamo.config.patch(recompile_limit=64):
+        loss.backward()
+    return x.grad
+
+
+def without_gradients(layer, x):
+    with torch.no_grad():
+        results = layer(x)
+    with torch.inference_mode():
+        return results, layer(x)
+
+
+@pytest.mark.parametrize("run", [train, with_other_users, from_one_result, frozen, with_penalties, without_gradients])
+@pytest.mark.parametrize("name", LAYERS)
+def test_fused_steps(name, run):
+    assert_fused_like_pytorchs(name, run)
+
+
+@pytest.mark.parametrize("run", [third_derivatives, checkpointed, batched_gradients, negated_gradient])
+@pytest.mark.parametrize("name", ["projected", "GRU"])
+def test_fused_steps_in_unusual_passes(name, run):
+    assert_fused_like_pytorchs(name, run)
+
+
+@pytest.mark.parametrize("run", [from_one_result, with_penalties])
+def test_one_recording_serves_any_batch(run):
+    assert_fused_like_pytorchs("projected", run)
+    recordings = _fusing._program.cache_info().misses
+    for rows in (0, 1, 2, 7, 28):
+        assert_fused_like_pytorchs("projected", run, rows=rows)
+    assert _fusing._program.cache_info().misses == recordings
+
+
+def test_fused_steps_under_compiled_autograd():
+    assert_fused_like_pytorchs("tanh", under_compiled_autograd)
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float64])
+def test_fused_steps_in_other_types(dtype):
+    assert_fused_like_pytorchs("LSTM", train, dtype)
+
+
+@pytest.mark.parametrize("scope", [isograd.find_nan, isograd.leaks, lambda: isograd.exact(allow=["aten.cos"])])
+def test_steps_that_are_watched_are_not_fused(scope):
+    def run(layer, x):
+        with scope():
+            return train(layer, x)
+
+    assert_fused_like_pytorchs("projected", run, is_fused=False)
+
+
+def test_a_tangent_goes_through_the_steps():
+    def run(layer, x):
+        with torch.autograd.forward_ad.dual_level():
+            dual = torch.autograd.forward_ad.make_dual(x, torch.ones_like(x))
+            return torch.autograd.forward_ad.unpack_dual(layer(dual)[0]).tangent
+
+    assert_fused_like_pytorchs("GRU", run, is_fused=False)
+
+
+def test_a_changed_weight_is_noticed():
+    with isograd.exact():
+        layer = nn.LSTM(5, 7)
+        loss = layer(torch.randn(4, 3, 5))[0].sum()
+        with torch.no_grad():
+            layer.weight_hh_l0.zero_()
+        with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+            loss.backward()
+
+
+def test_fused_steps_make_no_cycle():
+    gc.disable()
+    try:
+        with isograd.exact():
+            x = leaf(4, 3, 5)
+            torch.autograd.grad(nn.GRU(5, 7)(x)[0].sum(), x, create_graph=True)
+            start = weakref.ref(x)
+            del x
+            assert start() is None
+    finally:
+        gc.enable()

@@ -11,6 +11,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from isograd._rules import _fusing
 from isograd._torch import OpOverload
 
 aten = torch.ops.aten
@@ -19,6 +20,11 @@ aten = torch.ops.aten
 _State = tuple[Tensor, ...]
 # Takes the projections of the input and of the hidden state, and gives the next state.
 _Cell = Callable[[Tensor, Tensor, _State], _State]
+
+# A chunk of steps is one graph. Longer ones take longer to compile, and gain little more.
+_MOST_FUSED_STEPS = 8
+# Its backward gives the weights' gradient for each step, and all of these are in memory at once.
+_MOST_FUSED_BYTES = 8 << 20
 
 
 def _add(x: Tensor, y: Tensor) -> Tensor:
@@ -54,19 +60,44 @@ class _Direction(NamedTuple):
     hidden_bias: Tensor | None = None
     projection: Tensor | None = None
 
-    def step(self, from_input: Tensor, state: _State) -> _State:
-        hidden, *rest = self.cell(from_input, F.linear(state[0], self.hidden_weight, self.hidden_bias), state)
+    def step(self, from_input: Tensor, state: _State, hidden: Tensor | None = None) -> _State:
+        """`hidden` stands for `state[0]` in the product."""
+        from_hidden = F.linear(state[0] if hidden is None else hidden, self.hidden_weight, self.hidden_bias)
+        hidden, *rest = self.cell(from_input, from_hidden, state)
         return hidden if self.projection is None else hidden @ self.projection.t(), *rest
 
     def run(self, x: Tensor, sizes: list[int] | None, state: _State, is_reversed: bool) -> tuple[Tensor, _State]:
         """`x` has time first, or else is packed, with `sizes` sequences at each step."""
         from_input = F.linear(x, self.input_weight, self.input_bias)
         steps = from_input.unbind() if sizes is None else from_input.split(sizes)
-        if is_reversed:
+        weights = [each for each in self._own_weights() if each is not None]
+        if sizes is None and _fusing.can_fuse([from_input, *state, *weights]):
+            outputs, state = self._in_chunks(steps[::-1] if is_reversed else steps, state)
+            outputs = outputs[::-1] if is_reversed else outputs
+        elif is_reversed:
             outputs, state = self._backwards(steps, state)
         else:
             outputs, state = self._forwards(steps, state)
         return torch.stack(outputs) if sizes is None else torch.cat(outputs), state
+
+    def _own_weights(self) -> tuple[Tensor | None, ...]:
+        """Those of a step."""
+        return self.projection, self.hidden_bias, self.hidden_weight
+
+    def _in_chunks(self, steps: Sequence[Tensor], state: _State) -> tuple[list[Tensor], _State]:
+        """Fuses a few steps at a time. Their number is a power of two, so a new length seldom costs a compile."""
+        weights = [each for each in self._own_weights() if each is not None]
+        has_weight = tuple(each is not None for each in self._own_weights())
+        most = min(_MOST_FUSED_STEPS, _MOST_FUSED_BYTES // max(self.hidden_weight.nbytes + steps[0].nbytes, 1))
+        outputs: list[Tensor] = []
+        while (count := min(most, len(steps) - len(outputs))) > 1:
+            count = 1 << count.bit_length() - 1
+            formula, uses = _chunk(self.cell, count, len(state), has_weight)
+            results = _fusing.fused(formula, [*steps[len(outputs) : len(outputs) + count], *state], weights, uses)
+            outputs += results[:count]
+            state = tuple(results[count - 1 :])
+        rest, state = self._forwards(steps[len(outputs) :], state)
+        return outputs + rest, state
 
     def _forwards(self, steps: Sequence[Tensor], state: _State) -> tuple[list[Tensor], _State]:
         outputs, ended = [], []
@@ -86,6 +117,29 @@ class _Direction(NamedTuple):
             state = self.step(step, state)
             outputs.append(state[0])
         return outputs[::-1], state
+
+
+@functools.cache
+def _chunk(
+    cell: _Cell, count: int, parts: int, has_weight: tuple[bool, ...]
+) -> tuple[_fusing.Formula, tuple[int, ...]]:
+    """A formula for `count` steps and its uses of these: the steps' inputs, the state's `parts`, and the weights.
+
+    It gives each step's output, and then the rest of the last state.
+    """
+    weights = range(count + parts, count + parts + sum(has_weight))
+
+    def formula(*uses: Tensor) -> Sequence[Tensor]:
+        inputs, state, (hidden, *unused) = uses[:count], uses[count : count + parts], uses[count + parts :]
+        outputs = []
+        for from_input in inputs:
+            weight, bias, projection = (unused.pop() if has else None for has in reversed(has_weight))
+            own = _Direction(cell, None, weight, None, bias, projection)
+            state, hidden = own.step(from_input, state, hidden), None
+            outputs.append(state[0])
+        return *outputs, *state[1:]
+
+    return formula, (*range(count + parts), count, *[*weights] * count)
 
 
 def _rows(state: _State, start: int, end: int) -> _State:

@@ -47,6 +47,12 @@ def has_inductor_been_imported() -> bool:
     return "torch._inductor.output_code" in sys.modules
 
 
+def compiles_backwards() -> bool:
+    """Whether compiled autograd is on, or will be for a backward that a compiled function calls."""
+    is_on = getattr(sys.modules.get("torch._dynamo.compiled_autograd"), "compiled_autograd_enabled", False)
+    return is_on or getattr(sys.modules.get("torch._dynamo.config"), "compiled_autograd", False)
+
+
 def suppresses_errors() -> bool:
     return find("torch._dynamo.config:suppress_errors")
 

@@ -1,0 +1,75 @@
+"""Writes down the operators that a formula runs, as an FX graph. `make_fx` would take seconds to import Dynamo."""
+
+import operator
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, fx
+
+from isograd import _torch
+from isograd._torch._patching import hidden_from_dynamo
+
+
+class Recorder(_torch.DispatchMode):
+    """For formulas that write to no tensor, and read none but their inputs. Autograd's operators count too."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.graph = fx.Graph()
+        self._nodes: dict[int, fx.Node] = {}  # By the tensor's id.
+        self._tensors: list[Tensor] = []  # They keep the ids taken.
+
+    def add_input(self, name: str, tensors: Iterable[Tensor]) -> fx.Node:
+        """All these tensors stand for it."""
+        node = self.graph.placeholder(name)
+        for tensor in tensors:
+            self._note(tensor, node)
+        return node
+
+    def node_of(self, tensor: Tensor) -> fx.Node:
+        return self._nodes[id(tensor)]
+
+    def tensor_of(self, node: fx.Node) -> Tensor:
+        return node.meta["tensor"]
+
+    def _note(self, tensor: Tensor, node: fx.Node) -> None:
+        self._nodes[id(tensor)] = node
+        self._tensors.append(tensor)
+        node.meta.setdefault("tensor", tensor)
+
+    @hidden_from_dynamo
+    def __torch_dispatch__(
+        self, overload: Any, types: Sequence[Any], args: Sequence[Any] = (), kwargs: dict[str, Any] | None = None
+    ) -> Any:
+        result = overload(*args, **kwargs or {})
+        if overload is torch.ops.aten.detach.default:  # Autograd saves and restores a result.
+            self._note(result, self.node_of(args[0]))
+            return result
+        if overload is torch.ops.aten.zeros.default:
+            # Autograd fills in for a missing gradient beside one that it has. In this form the graph names no size.
+            overload = torch.ops.aten.zeros_like.default
+            args, kwargs = [next(each for each in reversed(self._tensors) if each.shape == result.shape)], {}
+        operands = fx.node.map_aggregate(tuple(args), lambda arg: self.node_of(arg) if isinstance(arg, Tensor) else arg)
+        node = self.graph.call_function(overload, operands, kwargs)
+        if isinstance(result, Tensor):
+            self._note(result, node)
+        else:
+            for place, item in enumerate(result):
+                self._note(item, self.graph.call_function(operator.getitem, (node, place)))
+        return result
+
+
+def extract(graph: fx.Graph, inputs: Sequence[fx.Node], results: Sequence[fx.Node | None]) -> fx.GraphModule:
+    """The calls that lead from some nodes to others, in their order."""
+    part = fx.Graph()
+    copies = {node: part.placeholder(node.name) for node in inputs}
+    wanted = {*results}
+    for node in reversed(graph.nodes):
+        if node in wanted and node not in copies:
+            wanted.update(node.all_input_nodes)
+    for node in graph.nodes:
+        if node in wanted and node not in copies:
+            copies[node] = part.call_function(node.target, *fx.map_arg((node.args, node.kwargs), copies.__getitem__))
+    part.output([node and copies[node] for node in results])
+    return fx.GraphModule(torch.nn.Module(), part)

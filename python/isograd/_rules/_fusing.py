@@ -1,0 +1,233 @@
+"""Runs a formula of many small eager operators as one graph and one autograd node, with the bits that they give.
+
+Fusing changes no operator's bits. What needs care is the order in which autograd adds up a tensor's gradients:
+
+- An input may have other users, so the node must not add its own gradients for that input first. It has an edge for
+  each use instead, and autograd adds those one by one.
+- The backward is whatever autograd does with the formula, recorded once for each set of gradients that arrives.
+- Under `create_graph=True` that recording runs one operator at a time. What it reads of the forward's values comes
+  out of a second node, `_Inner`, which collects their gradients in a later pass and hands them to the first. They then
+  enter the formula's backward before any of its own, as they would have, since their nodes are the younger.
+"""
+
+import contextlib
+import functools
+import operator
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, fx
+
+from isograd import _debug, _native, _torch
+from isograd._graphs import _graph
+from isograd._graphs._eager import FLOATS
+from isograd._graphs._graph import Boxed
+from isograd._graphs._recorder import Recorder, extract
+from isograd._modes import _stack
+from isograd._modes._mode import active_modes
+from isograd._torch import _dynamo
+from isograd._torch._patching import hidden_from_dynamo
+
+Formula = Callable[..., Sequence[Tensor]]
+_Gradients = Sequence[Tensor | None]
+
+_MOST_FORMULAS = 64  # With their types and sizes.
+_RECORDED_ROWS = 2  # One recording serves any size of batch, since it takes far longer than a compile.
+
+
+def can_fuse(tensors: Sequence[Tensor]) -> bool:
+    """Whether they are ordinary, and nothing but `exact()` would see or change the formula's operators."""
+    if not _torch.IS_TESTED_RELEASE or _torch.count_modes() != 1 or _debug.is_any_on():
+        return False
+    if _torch.is_any_autocast_enabled() or _torch.is_under_torch_func() or _torch.forward_ad_level() >= 0:
+        return False
+    modes = active_modes()
+    is_exact = bool(modes) and not modes[0].only_watches and not modes[0].allowed
+    return is_exact and not _dynamo.compiles_backwards() and all(map(_is_ordinary, tensors))
+
+
+def _is_ordinary(tensor: Tensor) -> bool:
+    is_plain = type(tensor) in (Tensor, torch.nn.Parameter) and tensor.is_cpu and tensor.dtype in FLOATS
+    return is_plain and _torch.has_storage(tensor) and not tensor.is_neg()
+
+
+def fused(
+    formula: Formula, batches: Sequence[Tensor], weights: Sequence[Tensor], uses: tuple[int, ...]
+) -> Sequence[Tensor]:
+    """Runs `formula` on the tensors at the places `uses` among the batches and the weights, if `can_fuse` those.
+
+    The formula must use each parameter once at most. Of two that get the same tensor, it must use the first one last.
+    Its operators must not depend on the number of rows that the batches have.
+    """
+    tensors, wants_gradients = [*batches, *weights], torch.is_grad_enabled()
+    shapes = [(_RECORDED_ROWS, *each.shape[1:]) for each in batches] + [each.shape for each in weights]
+    inputs = tuple(
+        (shape, x.dtype, wants_gradients and x.requires_grad) for shape, x in zip(shapes, tensors, strict=True)
+    )
+    program = _program(formula, inputs, uses)
+    if not program.edges:
+        return program.forward(tensors)
+    with _torch.without_modes():  # Or autograd would call the mode for each result that it saves.
+        return _Fused.apply(program, tensors, *[tensors[i] for i in program.edges])
+
+
+class _Recording(NamedTuple):
+    recorder: Recorder
+    leaves: list[Tensor]  # For each use.
+    results: list[fx.Node]
+
+
+class _Backward(NamedTuple):
+    """For one set of gradients that arrive. Each takes those last."""
+
+    function: Boxed  # Of the saved values.
+    one_at_a_time: fx.GraphModule  # Of the inputs and results that it reads, and the inner values.
+
+
+class _Program:
+    """It names a value of the forward by its place among the nodes of a recording, which is the same in each."""
+
+    def __init__(self, formula: Formula, inputs: tuple[tuple[Any, ...], ...], uses: tuple[int, ...]) -> None:
+        self._formula, self._inputs, self._uses = formula, inputs, uses
+        with self._recording() as recording:
+            graph, results = recording.recorder.graph, recording.results
+            places = {node: place for place, node in enumerate(graph.nodes)}
+            given = [*places][: len(inputs)] + results
+            _, gradients = _record_backward(recording, results)
+        read = [node for node in places if any(user not in places for user in node.users)]
+        saved = [*dict.fromkeys(_base_of(node, given) for node in read)]
+        inner = [node for node in read if node not in given]
+        kept = [node for node in saved if node not in given]
+
+        self._uses_with_edges = [place for place, each in enumerate(gradients) if each is not None]
+        self.edges = [uses[place] for place in self._uses_with_edges]  # The input to which each leads.
+        self.result_count = len(results)
+        self.forward = _prepare(extract(graph, given[: len(inputs)], results + kept), "fused forward")
+        # Among the inputs, followed by what `forward` gives.
+        self.places_of_saved = [*map([*given, *kept].index, saved)]
+        self.inner_values = extract(graph, saved, inner)
+        self.saved_that_are_read = [place for place, node in enumerate(saved) if node in given]
+        self._saved, self._inner = [places[node] for node in saved], [places[node] for node in inner]
+        self._backwards: dict[tuple[bool, ...], _Backward] = {}
+
+    @contextlib.contextmanager
+    def _recording(self) -> Iterator[_Recording]:
+        """Runs the formula on zeros, in PyTorch, where no mode and no hook of the caller's can see it."""
+        recorder = Recorder()
+        with _stack.only([]), torch.enable_grad(), torch.autograd.graph.saved_tensors_hooks(_same, _same):
+            zeros = [torch.zeros(shape, dtype=dtype, device="cpu") for shape, dtype, _ in self._inputs]
+            leaves = [zeros[i].detach().requires_grad_(self._inputs[i][2]) for i in self._uses]
+            for place in range(len(zeros)):
+                recorder.add_input(f"input{place}", (x for i, x in zip(self._uses, leaves, strict=True) if i == place))
+            with recorder:
+                results = self._formula(*leaves)
+            yield _Recording(recorder, leaves, [*map(recorder.node_of, results)])
+
+    def backward(self, arrivals: tuple[bool, ...]) -> _Backward:
+        """`arrivals` says for each result, and then perhaps for each inner value, whether it has a gradient."""
+        if arrivals not in self._backwards:
+            with self._recording() as recording:
+                graph = recording.recorder.graph
+                nodes = [*graph.nodes]
+                saved, inner = ([nodes[place] for place in places] for places in (self._saved, self._inner))
+                roots = [node for node, arrives in zip(recording.results + inner, arrivals, strict=False) if arrives]
+                tangents, gradients = _record_backward(recording, roots)
+            gradients = [gradients[place] for place in self._uses_with_edges]
+            read = [*(saved[place] for place in self.saved_that_are_read), *inner]
+            whole, stepwise = (extract(graph, [*values, *tangents], gradients) for values in (saved, read))
+            self._backwards[arrivals] = _Backward(_prepare(whole, "fused backward"), stepwise)
+        return self._backwards[arrivals]
+
+
+_program = functools.lru_cache(_MOST_FORMULAS)(_Program)
+
+
+def _same(tensor: Tensor) -> Tensor:
+    return tensor.detach()
+
+
+def _record_backward(recording: _Recording, roots: list[fx.Node]) -> tuple[list[fx.Node], list[fx.Node | None]]:
+    """Gives the inputs that stand for the roots' gradients, and the gradient of each use."""
+    recorder, leaves = recording.recorder, recording.leaves
+    tensors = [*map(recorder.tensor_of, roots)]
+    seeds = [*map(torch.zeros_like, tensors)]
+    tangents = [recorder.add_input(f"seed{place}", [seed]) for place, seed in enumerate(seeds)]
+    pairs = [(root, seed) for root, seed in zip(tensors, seeds, strict=True) if root.requires_grad]
+    wanted = [leaf for leaf in leaves if leaf.requires_grad]
+    if not pairs:
+        return tangents, [None] * len(leaves)
+    with recorder:
+        found = iter(torch.autograd.grad([r for r, _ in pairs], wanted, [s for _, s in pairs], allow_unused=True))
+    gradients = (next(found) if leaf.requires_grad else None for leaf in leaves)
+    return tangents, [None if each is None else recorder.node_of(each) for each in gradients]
+
+
+def _base_of(node: fx.Node, given: Sequence[fx.Node]) -> fx.Node:
+    """A view costs nothing to take again, and much to hand to PyTorch."""
+    while node not in given and (
+        node.target in (operator.getitem, torch.ops.aten.unsafe_split.Tensor) or node.target.is_view
+    ):
+        node = node.args[0]
+    return node
+
+
+def _prepare(module: fx.GraphModule, name: str) -> Boxed:
+    return _native.prepare(_graph.describe(module, name, lambda *_: None))
+
+
+class _Fused(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, program: _Program, tensors: Sequence[Tensor], *_: Tensor) -> tuple[Tensor, ...]:
+        returned = program.forward([*tensors])
+        values = [*tensors, *returned]
+        # Through a result, an `_Inner` gets an edge to this node.
+        ctx.save_for_backward(*[values[place] for place in program.places_of_saved], returned[0])
+        ctx.set_materialize_grads(False)
+        ctx.program, ctx.inner_node, ctx.inner_gradients = program, None, []
+        return tuple(returned[: program.result_count])
+
+    @staticmethod
+    @hidden_from_dynamo
+    def backward(ctx: Any, *grads: Tensor | None) -> _Gradients:
+        program = ctx.program
+        grads = (*grads, *ctx.inner_gradients)
+        ctx.inner_gradients.clear()
+        tangents = [each for each in grads if each is not None]
+        if not tangents:
+            return (None,) * len(ctx.needs_input_grad)
+        backward = program.backward(tuple(each is not None for each in grads))
+        with _torch.without_modes():
+            *saved, result = ctx.saved_tensors
+        if not torch.is_grad_enabled() and can_fuse(tangents):
+            return None, None, *backward.function([*saved, *tangents])
+        read = [*(saved[place] for place in program.saved_that_are_read), *_inner_values(ctx, saved, result)]
+        return None, None, *backward.one_at_a_time(*read, *tangents)
+
+
+def _inner_values(ctx: Any, saved: Sequence[Tensor], result: Tensor) -> Sequence[Tensor]:
+    """All passes share one `_Inner`, so that autograd adds their gradients in one chain."""
+    if node := ctx.inner_node and ctx.inner_node():
+        return node.saved_tensors
+    with torch.no_grad():
+        values = [each.detach() for each in ctx.program.inner_values(*saved)]
+    if not torch.is_grad_enabled() or not values:
+        return values
+    values = _Inner.apply(ctx.inner_gradients, values, result)
+    ctx.inner_node = weakref.ref(values[0].grad_fn)  # That node has an edge to this one.
+    return values
+
+
+class _Inner(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, gradients: list[Tensor | None], values: Sequence[Tensor], _: Tensor) -> tuple[Tensor, ...]:
+        ctx.gradients = gradients
+        ctx.save_for_backward(*values)
+        ctx.set_materialize_grads(False)
+        return tuple(values)
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Tensor | None) -> _Gradients:
+        ctx.gradients[:] = grads
+        return None, None, None
