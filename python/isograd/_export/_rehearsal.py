@@ -17,6 +17,7 @@ from isograd._export._arguments import Call
 from isograd._export._surroundings import Surroundings
 from isograd._export._trace import Trace
 from isograd._graphs._graph import Description, Notes
+from isograd._torch import _aot
 
 
 class Rehearsal:
@@ -106,7 +107,7 @@ def _copy(tensor: Tensor) -> Tensor:
     """With the same strides, even if they have gaps."""
     if tensor.numel() == 0:
         return tensor
-    extent = 1 + sum((size - 1) * stride for size, stride in zip(tensor.shape, tensor.stride(), strict=True))
+    extent = _aot.required_storage_length(tensor.shape, tensor.stride(), 0)
     return tensor.as_strided([extent], [1]).clone().as_strided(tensor.shape, tensor.stride())
 
 

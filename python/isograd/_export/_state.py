@@ -25,7 +25,7 @@ from isograd import _torch
 from isograd._export import _optimizers
 from isograd._export._surroundings import Place, Surroundings
 from isograd._rules import _fused_step
-from isograd._torch import _fake
+from isograd._torch import _aot, _fake
 
 # Makes the scope that tells libraries of the trace, or one that does nothing.
 Notice = Callable[[], contextlib.AbstractContextManager[object]]
@@ -213,7 +213,7 @@ def require_own_memory(entries: Sequence[Entry]) -> None:
 
 def _span(tensor: Tensor) -> tuple[int, int]:
     """The address of its first byte, and the one after its last."""
-    extent = 1 + sum((size - 1) * stride for size, stride in zip(tensor.shape, tensor.stride(), strict=True))
+    extent = _aot.required_storage_length(tensor.shape, tensor.stride(), 0)
     return tensor.data_ptr(), tensor.data_ptr() + extent * tensor.itemsize
 
 
