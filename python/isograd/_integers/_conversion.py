@@ -8,6 +8,7 @@ from torch import nn
 from torch.nn.utils import parametrize
 
 from isograd._integers._layers import IntegerConv1D, IntegerExperts, IntegerLayer, IntegerLinear, class_with
+from isograd._torch._sharding import is_dtensor
 
 _Module = TypeVar("_Module", bound=nn.Module)
 
@@ -61,7 +62,7 @@ def freeze(model: _Module) -> _Module:
             raise ValueError(f"{name or 'the layer'} has parametrizations; remove them before freezing")
         if any(weight in vars(layer) for weight in layer.weight_names()):
             raise ValueError(f"a hook computes the weight of {name or 'the layer'}; remove it before freezing")
-        if any(each.is_meta or hasattr(each, "to_local") for each in layer.parameters()):
+        if any(each.is_meta or is_dtensor(each) for each in layer.parameters()):
             raise ValueError(f"{name or 'the layer'} must hold its whole weight, and not a shard or a meta tensor")
     for layer in layers.values():
         if not layer.is_frozen:
