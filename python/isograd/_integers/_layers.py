@@ -28,7 +28,10 @@ class IntegerLayer(nn.Module):
 
     own_class: ClassVar[type[nn.Module]]
     bits: int
-    is_frozen = False
+
+    @property
+    def is_frozen(self) -> bool:
+        return hasattr(self, "widths")
 
     def weight_names(self) -> list[str]:
         return ["weight"]
@@ -38,18 +41,18 @@ class IntegerLayer(nn.Module):
         return getattr(self, name)
 
     def freeze(self) -> None:
-        self.widths: dict[str, int] = {}  # The length of each weight's rows, before they were padded.
+        widths = {}  # The length of each weight's rows, before they were padded.
         for name in self.weight_names():
             weight = self.rows_of(name).detach()
             integers, scales = _operators.round_rows(weight, self.bits)
             delattr(self, name)
             self.register_buffer(name, weight.new_empty(0), persistent=False)
-            self.widths[name] = weight.size(-1)
+            widths[name] = weight.size(-1)
             self.register_buffer(f"{name}_integers", integers)
             # As bits, so that converting the model to another type leaves them alone.
             self.register_buffer(f"{name}_scales", scales.view(torch.int32))
         self.register_load_state_dict_pre_hook(_refuse_other_bits)
-        self.is_frozen = True
+        self.widths: dict[str, int] = widths
 
     def multiply(self, x: Tensor, name: str, bias_or_ends: Tensor | None, *, is_grouped: bool = False) -> Tensor:
         if _torch.forward_ad_level() >= 0:
