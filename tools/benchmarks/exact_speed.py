@@ -43,46 +43,48 @@ def compare(name: str, ours: Turn, peer: Turn, turns: int, goal: float = math.in
     return ratio <= goal
 
 
-def operators() -> bool:
-    """Against plain eager PyTorch, on tensors so small that only the cost of the call shows."""
-    x, y, total = torch.randn(8, 8), torch.randn(8, 8), torch.zeros(8, 8)
-    calls: dict[str, Callable[[], object]] = {
-        "x + y": lambda: x + y,
-        "x * 0.5": lambda: x * 0.5,
-        "add_(x, alpha=0.1)": lambda: total.add_(x, alpha=0.1),
-        "exp": x.exp,
-        "sum": x.sum,
-        "x @ y": lambda: x @ y,
-        "softmax": lambda: x.softmax(-1),
-    }
-    verdicts = [
-        compare(name, turn(call, isograd.exact, 500), turn(call, calls=500), 21) for name, call in calls.items()
-    ]
-    return all(verdicts)
-
-
-def gpt_step(is_compiled: bool = True) -> Callable[[], None]:
-    model, (tokens, target) = runpy.run_path(str(WORKLOADS))["WORKLOADS"]["gpt"]()
-    forward = torch.compile(model, backend="isograd", dynamic=False) if is_compiled else model
+def step_of(model: torch.nn.Module, loss: Callable[[], torch.Tensor]) -> Callable[[], None]:
+    parameters = list(model.parameters())
 
     def step() -> None:
-        model.zero_grad()
-        forward(tokens, target).backward()
+        for parameter in parameters:
+            parameter.grad = None
+        loss().backward()
 
     return step
 
 
+def workload_step(name: str, is_compiled: bool) -> Callable[[], None]:
+    model, args = runpy.run_path(str(WORKLOADS))["WORKLOADS"][name]()
+    forward = torch.compile(model, backend="isograd", dynamic=False) if is_compiled else model
+    return step_of(model, lambda: forward(*args))
+
+
+def recurrent_step(kind: type[torch.nn.Module], length: int, batch: int, width: int) -> Callable[[], None]:
+    layer, x = kind(width, width), torch.randn(length, batch, width)
+    return step_of(layer, lambda: layer(x)[0].square().mean())
+
+
+def eager() -> bool:
+    """Steps that are not compiled, under `exact()` against plain PyTorch."""
+    steps = {name: workload_step(name, is_compiled=False) for name in runpy.run_path(str(WORKLOADS))["WORKLOADS"]}
+    for kind in (torch.nn.LSTM, torch.nn.GRU):
+        for sizes in [(32, 4, 32), (64, 16, 128), (32, 64, 512)]:
+            steps[f"nn.{kind.__name__}, width {sizes[-1]}"] = recurrent_step(kind, *sizes)
+    verdicts = [compare(name, turn(step, isograd.exact, 4), turn(step, calls=4), 7) for name, step in steps.items()]
+    return all(verdicts)
+
+
 def gpt() -> bool:
-    """Steps under `exact()` against plain eager PyTorch, and then what `exact()` adds to a compiled one."""
-    eager, step = gpt_step(is_compiled=False), gpt_step()
-    compare("eager GPT step", turn(eager, isograd.exact), turn(eager), 11)
-    compare("compiled GPT step", turn(step, isograd.exact), turn(eager), 11)
+    """A compiled step under `exact()` against plain eager PyTorch, and then what `exact()` adds to it."""
+    peer, step = workload_step("gpt", is_compiled=False), workload_step("gpt", is_compiled=True)
+    compare("compiled GPT step", turn(step, isograd.exact), turn(peer), 11)
     return compare("the same, against itself", turn(step, isograd.exact), turn(step), 31, 1.03)
 
 
 def aids() -> bool:
     """A compiled step under the digest log and under the search for NaN, against itself without them."""
-    step = gpt_step()
+    step = workload_step("gpt", is_compiled=True)
     with tempfile.TemporaryDirectory() as folder:
         files = (Path(folder, f"{number}.log") for number in itertools.count())
         logged = turn(step, lambda: isograd.log_digests(next(files)))
@@ -108,7 +110,7 @@ def adamw() -> bool:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (operators, gpt, aids, adamw)}
+    parts = {part.__name__: part for part in (eager, gpt, aids, adamw)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     names = parser.parse_args().only
