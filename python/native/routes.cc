@@ -63,15 +63,13 @@ class Table {
   std::atomic<int64_t> size_ = 0;
 };
 
-// `Policy` of isograd/_graphs/_routes.py.
-enum class Policy : uint8_t { kLearn, kPass, kDecompose };
-
 // An `Entrance` of isograd/_graphs/_routes.py.
 struct Entrance {
   const PyObject* overload;
   std::vector<Parameter> parameters;
   int64_t result_count;
-  Policy policy;
+  bool always_passes;
+  bool is_composite;
   // Only above autograd.
   c10::Kernel slow;
   c10::Kernel pytorchs;
@@ -201,10 +199,8 @@ void before_modes(void* /*functor*/, const OperatorHandle& op, KeySet keys, Stac
   const std::span<const IValue> arguments = stack->top(std::ssize(entrance->parameters));
   if (!are_plain(arguments)) return take_slow_way(slow, op, keys, *stack, nullptr);
 
-  if (entrance->policy == Policy::kDecompose) return c10::decompose(op, keys, *stack);
-
   const Route* route = nullptr;
-  if (entrance->policy == Policy::kLearn) {
+  if (!entrance->always_passes) {
     Signature signature;
     if (!find_signature(signature, *entrance, arguments)) return take_slow_way(slow, op, keys, *stack, nullptr);
     route = routes.find(signature);
@@ -213,6 +209,7 @@ void before_modes(void* /*functor*/, const OperatorHandle& op, KeySet keys, Stac
 
   Lesson lesson{entrance->overload};
   if (route == nullptr || route->callable == nullptr) {
+    if (entrance->is_composite) return c10::decompose(op, keys, *stack);
     if (c10::try_below_modes(op, keys, *stack, std::ssize(arguments))) return;
   } else if (Callable::runs_as_usual()) {
     try {
@@ -253,7 +250,8 @@ Object connect_dispatcher(const Object& /*module*/, const Object& interface) {
 Object add_operator(const Object& /*module*/, const Object& description) {
   Entrance entrance{.overload = keep_for_good(description.attribute("overload")),
                     .result_count = description.attribute("result_count").integer(),
-                    .policy = static_cast<Policy>(description.attribute("policy").integer())};
+                    .always_passes = description.attribute("always_passes").integer() != 0,
+                    .is_composite = description.attribute("is_composite").integer() != 0};
   const Object defaults = description.attribute("defaults");
   const Object are_enums = description.attribute("are_enums");
   Values values(kNoDevice, false);

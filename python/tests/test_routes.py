@@ -102,6 +102,8 @@ WARM = {
     "views": lambda: x.t()[1:].unsqueeze(0).unbind(1),
     "moves": lambda: (torch.cat([x, y])[rows], torch.zeros(2), x[0, 0].item()),
     "linear": lambda: F.linear(x, y, y[:, 0]),
+    "linear for inference": torch.inference_mode()(lambda: F.linear(x, y)),
+    "idle dropout": lambda: F.dropout(x, training=False),
     "complex": lambda: torch.complex(x, y).exp(),
     "no elements": lambda: x[:0].exp(),
     "inference": torch.inference_mode()(lambda: (x @ y.T).softmax(0).reshape(-1)),
@@ -190,8 +192,14 @@ ALIKE = {
     "layouts": [lambda: x * 2, lambda: x.to_sparse() * 2, lambda: (x.to("meta") * 2).shape],
     "storages": [lambda: x.sin(), lambda: without_storage().sin()],
     "copies": [lambda t=dtype: torch.empty(4, 6, dtype=t).copy_(x * 1e30) for dtype in (torch.float32, torch.int32)],
+    "dropout": [
+        mode()(lambda p=p, t=training: F.dropout(x, p, t))
+        for mode in (torch.no_grad, torch.inference_mode)
+        for p, training in [(0.3, False), (0.0, True), (0.3, True), (2.0, False)]
+    ],
     "linear": [
-        lambda t=dtype, i=given: F.linear(i.to(t), y.to(t), y[:, 0].to(t))
+        mode()(lambda t=dtype, i=given: F.linear(i.to(t), y.to(t), y[:, 0].to(t)))
+        for mode in (torch.no_grad, torch.inference_mode)
         for dtype in (torch.float32, torch.bfloat16)
         for given in (x, image.transpose(0, 2))
     ],

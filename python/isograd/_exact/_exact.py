@@ -58,7 +58,7 @@ class _Exact(_mode.Mode):
             return functools.partial(_chunk_cat, operator)
         is_collective = kind is Kind.COLLECTIVE or operator.name() == "c10d::barrier"
         if kind not in (Kind.COMPUTES, Kind.VARIES) and not is_collective:
-            _routes.open_under(self, operator, _routes.Policy.PASS)
+            _routes.open_under(self, operator, always_passes=True)
             return in_pytorch(operator)
         if _mode.is_among(self.allowed, str(operator)):
             return lambda args, kwargs: _allowing.in_pytorch(operator, *args, **kwargs)
@@ -108,10 +108,9 @@ class _Exact(_mode.Mode):
         raise unsupported(f"unsupported {name}")
 
     def _composite_handler(self, operator: OpOverload) -> Handler:
-        if operator in _formulas.FORMULAS:
-            return functools.partial(self._run_formula, operator)
-        _routes.open_under(self, operator, _routes.Policy.DECOMPOSE)
-        return super()._composite_handler(operator)
+        has_formula = operator in _formulas.FORMULAS
+        _routes.open_under(self, operator, always_passes=not has_formula, is_composite=True)
+        return functools.partial(self._run_formula, operator) if has_formula else super()._composite_handler(operator)
 
     def _run_formula(self, operator: OpOverload, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         with self.pushed():

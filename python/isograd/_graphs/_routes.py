@@ -3,23 +3,20 @@
 A handler may teach only what follows from a call's signature, which `python/native/signature.h` defines.
 """
 
-import enum
+import contextlib
 import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import torch
+
 from isograd import _locks, _native, _torch
 from isograd._graphs._bridge import DTYPES_BY_NUMBER
-from isograd._torch import OpOverload, _dispatcher
+from isograd._torch import DispatchKey, OpOverload, _dispatcher
 from isograd._torch._dispatcher import Kernel
 
-
-class Policy(enum.IntEnum):
-    """What becomes of a call on plain tensors."""
-
-    LEARN = 0  # What its handler has taught.
-    PASS = 1  # PyTorch runs it, as after `teach_passing`.
-    DECOMPOSE = 2  # PyTorch's composite kernel runs it, under the mode.
+# The dispatcher makes a boxed kernel of a Python function only by registering it. No tensor has this key.
+_IDLE_KEY = "AutogradPrivateUse3"
 
 
 class Entrance(NamedTuple):
@@ -31,7 +28,8 @@ class Entrance(NamedTuple):
     are_enums: list[bool]
     result_count: int
     mode: object = None
-    policy: Policy = Policy.LEARN
+    always_passes: bool = False  # Every call on plain tensors is PyTorch's, with no lesson.
+    is_composite: bool = False  # The operators that PyTorch's kernel calls come back to the mode.
     # Above autograd: the kernel in Python, and PyTorch's.
     slow: Kernel | None = None
     pytorchs: Kernel | None = None
@@ -58,29 +56,29 @@ def _add(overload: OpOverload, **members: Any) -> int:
     return _native.add_operator(Entrance(overload, identity, defaults, are_enums, len(schema.returns), **members))
 
 
-def open_under(mode: object, overload: OpOverload, policy: Policy = Policy.LEARN) -> None:
+def open_under(mode: object, overload: OpOverload, *, always_passes: bool = False, is_composite: bool = False) -> None:
     """For good. Other namespaces' operators can be deleted and declared again, so they always go to Python."""
     name = overload.name()
     if overload.namespace != "aten" or not _torch.has_kernel(name) or not are_available():
         return
     with _locks.lock:
-        kernel = _add(overload, mode=mode, policy=policy)
+        kernel = _add(overload, mode=mode, always_passes=always_passes, is_composite=is_composite)
         if not _torch.has_kernel_for(name, "Python"):
             _dispatcher.register(overload, "Python", kernel)
 
 
-def before_formula(overload: OpOverload, key_of_formula: str) -> Callable[[str], Callable[[], object]]:
-    """For a composite operator that has a kernel in Python under an idle key.
+class RoutedFormula:
+    """A kernel in Python that stands for a composite operator above autograd, with routes in front of it."""
 
-    Gives a function that registers that kernel, behind its routes, for another key, and returns what undoes that.
-    """
-    slow, pytorchs = (_dispatcher.kernel_of(overload, key) for key in (key_of_formula, "CPU"))
-    _kept.extend([slow, pytorchs])
-    kernel = _add(overload, slow=slow, pytorchs=pytorchs)
-    return lambda key: _dispatcher.register(overload, key, kernel)
+    def __init__(self, overload: OpOverload, kernel: Callable[..., Any]) -> None:
+        """Keep it for good, since the extension does."""
+        self._overload, self._library = overload, torch.library.Library(overload.namespace, "IMPL")
+        self._library.impl(overload, kernel, _IDLE_KEY)
+        self._slow, self._pytorchs = (_dispatcher.kernel_of(overload, key) for key in (_IDLE_KEY, "CPU"))
+        self._kernel = _add(overload, slow=self._slow, pytorchs=self._pytorchs)
 
-
-_kept: list[Kernel] = []
+    def register(self, undo: contextlib.ExitStack, key: DispatchKey) -> None:
+        undo.callback(_dispatcher.register(self._overload, key.name, self._kernel))
 
 
 def teach_passing(overload: OpOverload) -> None:

@@ -25,11 +25,12 @@ from isograd._torch._patching import hidden_from_dynamo
 aten = torch.ops.aten
 
 AUTOGRAD_KEYS = (DispatchKey.AutogradCPU, DispatchKey.AutogradCUDA)
-_IDLE_KEY = "AutogradPrivateUse3"  # No backend has it.
 
 
 def _dropout(x: Tensor, p: float, train: bool) -> Tensor:
     """On the CPU, eager PyTorch divides the mask by 1 - p in the tensor's own type."""
+    if not train:
+        _routes.teach_passing(aten.dropout.default)
     if not train or not 0 < p <= 1 or x.dtype not in FLOATS or x.layout is not torch.strided:
         return NotImplemented
     return aten.native_dropout.default(x, p, True)[0]
@@ -146,12 +147,13 @@ def _kernel(operator: OpOverload, /, *args: Any, **kwargs: Any) -> Any:
     return (run if is_exact() else _pytorchs)(operator, *args, **kwargs)
 
 
+# A small call of these would spend most of its time in finding out that it is PyTorch's. Their formulas teach that.
+_ROUTED = (aten.linear.default, aten.dropout.default)
+
+
 @functools.cache
-def _linear_behind_routes() -> tuple[Callable[[str], Callable[[], object]], torch.library.Library]:
-    """Nearly every call of `linear` is PyTorch's, and a small one would spend most of its time in finding that out."""
-    library = torch.library.Library("aten", "IMPL")
-    library.impl(aten.linear.default, functools.partial(_kernel, aten.linear.default), _IDLE_KEY)
-    return _routes.before_formula(aten.linear.default, _IDLE_KEY), library
+def _routed(operator: OpOverload) -> _routes.RoutedFormula:
+    return _routes.RoutedFormula(operator, functools.partial(_kernel, operator))
 
 
 def register(undo: contextlib.ExitStack) -> None:
@@ -160,7 +162,7 @@ def register(undo: contextlib.ExitStack) -> None:
     library = undo.enter_context(_torch.scoped_library("aten", "IMPL"))
     for operator in FORMULAS:
         for key in AUTOGRAD_KEYS:
-            if operator is aten.linear.default and key is DispatchKey.AutogradCPU and _routes.are_available():
-                undo.callback(_linear_behind_routes()[0](key.name))
+            if operator in _ROUTED and key is DispatchKey.AutogradCPU and _routes.are_available():
+                _routed(operator).register(undo, key)
             else:
                 replace_kernel(library, operator, key, functools.partial(_kernel, operator))

@@ -85,7 +85,7 @@ def find(dtypes: Sequence[torch.dtype]) -> Interface | None:
     if not IS_TESTED_RELEASE:
         return None
     with (
-        contextlib.suppress(AttributeError, LookupError, RuntimeError),
+        contextlib.suppress(Exception),
         torch._C._DisableTorchDispatch(),
         torch._C.DisableTorchFunction(),
         torch._C._DisableFuncTorch(),
