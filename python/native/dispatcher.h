@@ -16,7 +16,7 @@
 namespace isograd::python::c10 {
 
 // Takes an `Interface` of isograd/_torch/_dispatcher.py. It must come before any other call.
-void connect(const Object& interface);
+void connect(const Object& found);
 
 // The kinds of IValue that isograd reads, in the order of `Interface.tags`.
 enum class Tag : uint8_t { kNone, kTensor, kInt, kDouble, kBool, kString, kList, kDevice, kOther };

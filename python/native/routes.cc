@@ -81,6 +81,8 @@ struct Route {
   bool returns_first = false;          // The result is the first argument, to which it has written.
 };
 
+constinit const Route kPassing;
+
 constinit Table<Entrance> entrances;  // By the operator and the mode.
 constinit Table<Route> routes;        // By the entrance and the signature.
 
@@ -97,22 +99,13 @@ struct FetchedError {
 
 // What passes between a call that takes the slow way and Python's `teach`.
 struct Lesson {
-  const PyObject* overload;
+  const Entrance* entrance = nullptr;  // Null if there is nothing to learn and nothing to report.
+  Signature signature;
   std::exception_ptr failure;
   std::optional<Route> route;
 };
 
 constinit thread_local Lesson* current_lesson = nullptr;
-
-// An operator that Python calls meanwhile must not see an outer call's lesson, so `lesson` counts even if it is null.
-void take_slow_way(const c10::Kernel& slow, const OperatorHandle& op, KeySet keys, Stack& stack, Lesson* lesson) {
-  struct Restore {
-    ~Restore() { current_lesson = outer; }
-    Lesson* outer;
-  };
-  const Restore restore{std::exchange(current_lesson, lesson)};
-  slow(op, keys, stack);
-}
 
 bool can_make(const IValue& result) {
   if (result.tag() != c10::Tag::kTensor) return false;
@@ -121,15 +114,31 @@ bool can_make(const IValue& result) {
   return dtype && torch_takes(*dtype);
 }
 
-void learn(const Entrance& entrance, const Signature& signature, const c10::Kernel& slow, const OperatorHandle& op,
-           KeySet keys, Stack& stack) {
-  Lesson lesson{entrance.overload};
-  take_slow_way(slow, op, keys, stack, &lesson);
+// An operator that Python calls meanwhile must not see an outer call's lesson, so even an empty one takes its place.
+void take_slow_way(const c10::Kernel& slow, const OperatorHandle& op, KeySet keys, Stack& stack, Lesson& lesson) {
+  struct Restore {
+    ~Restore() { current_lesson = outer; }
+    Lesson* outer;
+  };
+  const Restore restore{std::exchange(current_lesson, &lesson)};
+  slow(op, keys, stack);
   if (!lesson.route) return;
-  const std::span<const IValue> results = stack.top(entrance.result_count);
+  const std::span<const IValue> results = stack.top(lesson.entrance->result_count);
   if (lesson.route->callable == nullptr || (!results.empty() && std::ranges::all_of(results, can_make))) {
-    routes.add(signature, std::move(*lesson.route));
+    routes.add(lesson.signature, std::move(*lesson.route));
   }
+}
+
+// Null if there is none. `lesson` is then ready for one, if the call can have one at all.
+const Route* find_route(const Entrance& entrance, const Stack& stack, Lesson& lesson) {
+  const std::span<const IValue> arguments = stack.top(std::ssize(entrance.parameters));
+  if (!are_plain(arguments)) return nullptr;
+  if (entrance.always_passes) return &kPassing;
+  lesson.signature = {std::bit_cast<int64_t>(&entrance), c10::default_dtype()};
+  if (!append_signature(lesson.signature, arguments, entrance.parameters)) return nullptr;
+  const Route* route = routes.find(lesson.signature);
+  if (route == nullptr) lesson.entrance = &entrance;
+  return route;
 }
 
 class EagerHost final : public Host {
@@ -175,7 +184,10 @@ bool compute(const Entrance& entrance, const Route& route, Stack& stack) {
   const Data returned = route.callable->call_on_host(std::move(inputs), c10::thread_count(), host);
 
   const int64_t size_below = stack.size() - std::ssize(arguments);
-  if (route.returns_first) return stack.replace_above(size_below + 1, {}), true;
+  if (route.returns_first) {
+    stack.replace_above(size_below + 1, {});
+    return true;
+  }
   const auto* several = std::get_if<Data>(&returned[0].value);
   const std::span<const Datum> data = several != nullptr ? *several : returned;
   invariant(std::ssize(data) == entrance.result_count, "an operator has a wrong number of results");
@@ -185,53 +197,41 @@ bool compute(const Entrance& entrance, const Route& route, Stack& stack) {
   return true;
 }
 
-bool find_signature(Signature& signature, const Entrance& entrance, std::span<const IValue> arguments) {
-  signature = {std::bit_cast<int64_t>(&entrance), c10::default_dtype()};
-  return append_signature(signature, arguments, entrance.parameters);
+// Returns false if the call must take the slow way after all. The stack is then as before.
+bool follow(const Entrance& entrance, const Route& route, const OperatorHandle& op, KeySet keys, Stack& stack,
+            Lesson& lesson) {
+  if (route.callable == nullptr && entrance.is_composite) {
+    c10::decompose(op, keys, stack);
+    return true;
+  }
+  if (route.callable == nullptr) return c10::try_below_modes(op, keys, stack, std::ssize(entrance.parameters));
+  try {
+    return Callable::runs_as_usual() && compute(entrance, route, stack);
+  } catch (const std::exception&) {
+    lesson.failure = std::current_exception();
+  } catch (const FetchedError&) {
+    lesson.failure = std::current_exception();
+  }
+  lesson.entrance = &entrance;
+  return false;
 }
 
 // The kernel for the Python key.
 void before_modes(void* /*functor*/, const OperatorHandle& op, KeySet keys, Stack* stack) {
-  const c10::Kernel& slow = c10::python_fallback();
-  const PyObject* const mode = c10::only_mode();
-  const Entrance* entrance = mode == nullptr ? nullptr : entrances.find(key_of(op.identity, mode));
-  if (entrance == nullptr) return take_slow_way(slow, op, keys, *stack, nullptr);
-  const std::span<const IValue> arguments = stack->top(std::ssize(entrance->parameters));
-  if (!are_plain(arguments)) return take_slow_way(slow, op, keys, *stack, nullptr);
-
-  const Route* route = nullptr;
-  if (!entrance->always_passes) {
-    Signature signature;
-    if (!find_signature(signature, *entrance, arguments)) return take_slow_way(slow, op, keys, *stack, nullptr);
-    route = routes.find(signature);
-    if (route == nullptr) return learn(*entrance, signature, slow, op, keys, *stack);
+  Lesson lesson;
+  const Entrance* entrance = entrances.find(key_of(op.identity, c10::only_mode()));
+  const Route* route = entrance == nullptr ? nullptr : find_route(*entrance, *stack, lesson);
+  if (route == nullptr || !follow(*entrance, *route, op, keys, *stack, lesson)) {
+    take_slow_way(c10::python_fallback(), op, keys, *stack, lesson);
   }
-
-  Lesson lesson{entrance->overload};
-  if (route == nullptr || route->callable == nullptr) {
-    if (entrance->is_composite) return c10::decompose(op, keys, *stack);
-    if (c10::try_below_modes(op, keys, *stack, std::ssize(arguments))) return;
-  } else if (Callable::runs_as_usual()) {
-    try {
-      if (compute(*entrance, *route, *stack)) return;
-    } catch (const std::exception&) {
-      lesson.failure = std::current_exception();
-    } catch (const FetchedError&) {
-      lesson.failure = std::current_exception();
-    }
-  }
-  take_slow_way(slow, op, keys, *stack, lesson.failure ? &lesson : nullptr);
 }
 
 // The kernel for autograd's key, where a formula in Python would leave most calls to PyTorch's composite kernel.
 void before_formula(void* /*functor*/, const OperatorHandle& op, KeySet keys, Stack* stack) {
+  Lesson lesson;
   const Entrance& entrance = *entrances.find(key_of(op.identity, Py_None));
-  const std::span<const IValue> arguments = stack->top(std::ssize(entrance.parameters));
-  Signature signature;
-  if (!are_plain(arguments) || !find_signature(signature, entrance, arguments)) {
-    take_slow_way(entrance.slow, op, keys, *stack, nullptr);
-  } else if (routes.find(signature) == nullptr) {
-    learn(entrance, signature, entrance.slow, op, keys, *stack);
+  if (find_route(entrance, *stack, lesson) == nullptr) {
+    take_slow_way(entrance.slow, op, keys, *stack, lesson);
   } else {
     entrance.pytorchs(op, keys, *stack);
   }
@@ -270,7 +270,8 @@ Object add_operator(const Object& /*module*/, const Object& description) {
 
 Object teach(const Object& /*module*/, const Object& arguments) {
   Lesson* const lesson = current_lesson;
-  if (lesson == nullptr || lesson->overload != arguments[0].get()) return none();
+  if (lesson == nullptr || lesson->entrance == nullptr || lesson->entrance->overload != arguments[0].get())
+    return none();
   try {
     if (lesson->failure) std::rethrow_exception(std::exchange(lesson->failure, nullptr));
   } catch (const FetchedError& error) {

@@ -30,10 +30,13 @@ bool equals(const IValue& value, const Datum& datum) {
 // The first word has the tag, and fixes how many follow.
 bool append(Signature& signature, const IValue& value) {
   const Tag tag = value.tag();
-  const auto add = [&](int64_t detail) { signature.push_back(16 * detail + static_cast<int>(tag)); };
+  const auto add = [&](int64_t detail) {
+    signature.push_back(16 * detail + static_cast<int>(tag));
+    return true;
+  };
   switch (tag) {
     case Tag::kTensor: {
-      if (!value.is_defined()) return add(-1), true;
+      if (!value.is_defined()) return add(-1);
       const std::optional<DType> dtype = value.dtype();
       const int rank = value.rank();
       const bool is_number = value.is_wrapped_number();
@@ -48,11 +51,11 @@ bool append(Signature& signature, const IValue& value) {
       add(std::ssize(value.text()));
       signature.insert(signature.end(), value.text().begin(), value.text().end());
       return true;
-    case Tag::kBool: return add(value.truth() ? 1 : 0), true;
-    case Tag::kDevice: return add(value.device()), true;
+    case Tag::kBool: return add(value.truth() ? 1 : 0);
+    case Tag::kDevice: return add(value.device());
     case Tag::kNone:
     case Tag::kInt:
-    case Tag::kDouble: return add(0), true;
+    case Tag::kDouble: return add(0);
     case Tag::kOther: break;
   }
   return false;
