@@ -77,7 +77,7 @@ def add_guard(holds: Callable[[], bool], description: str) -> None:
     """Call it from a back end. The graph is used only while `holds` gives True."""
 
     def add(builder: Any, guard: Any) -> None:
-        stack = [guard.user_stack] if torch.__version__ >= "2.10" else []
+        stack = [guard.user_stack] if torch.__version__ >= "2.11" else []
         builder.guard_manager.root.add_lambda_guard(lambda _: holds(), [description], *stack)
 
     find("torch._dynamo.guards:install_guard")(find("torch._dynamo.source:GlobalStateSource")().make_guard(add))
