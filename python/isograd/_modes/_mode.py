@@ -5,7 +5,7 @@ import functools
 import linecache
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from types import FrameType
 from typing import Any
 
@@ -59,15 +59,6 @@ class Layer(_torch.DispatchMode):
 
     def active_mode(self) -> "Mode | None":
         raise NotImplementedError
-
-    @contextlib.contextmanager
-    def pushed(self) -> Iterator[None]:
-        """Unlike `with self`, this touches nothing that other threads share."""
-        _torch.push_mode(self)
-        try:
-            yield
-        finally:
-            _torch.pop_mode()
 
 
 class Mode(Layer):

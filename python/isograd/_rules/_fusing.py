@@ -116,12 +116,16 @@ class _Program:
     def _recording(self) -> Iterator[_Recording]:
         """Runs the formula on zeros, in PyTorch, where no mode and no hook of the caller's can see it."""
         recorder = Recorder()
-        with _stack.only([]), torch.enable_grad(), torch.autograd.graph.saved_tensors_hooks(_same, _same):
+        with (
+            _stack.only([]),
+            torch.enable_grad(),
+            torch.autograd.graph.saved_tensors_hooks(Tensor.detach, Tensor.detach),
+        ):
             zeros = [torch.zeros(shape, dtype=dtype, device="cpu") for shape, dtype, _ in self._inputs]
             leaves = [zeros[i].detach().requires_grad_(self._inputs[i][2]) for i in self._uses]
             for place in range(len(zeros)):
                 recorder.add_input(f"input{place}", (x for i, x in zip(self._uses, leaves, strict=True) if i == place))
-            with recorder:
+            with recorder.pushed():
                 results = self._formula(*leaves)
             yield _Recording(recorder, leaves, [*map(recorder.node_of, results)])
 
@@ -144,10 +148,6 @@ class _Program:
 _program = functools.lru_cache(_MOST_FORMULAS)(_Program)
 
 
-def _same(tensor: Tensor) -> Tensor:
-    return tensor.detach()
-
-
 def _record_backward(recording: _Recording, roots: list[fx.Node]) -> tuple[list[fx.Node], list[fx.Node | None]]:
     """Gives the inputs that stand for the roots' gradients, and the gradient of each use."""
     recorder, leaves = recording.recorder, recording.leaves
@@ -158,7 +158,7 @@ def _record_backward(recording: _Recording, roots: list[fx.Node]) -> tuple[list[
     wanted = [leaf for leaf in leaves if leaf.requires_grad]
     if not pairs:
         return tangents, [None] * len(leaves)
-    with recorder:
+    with recorder.pushed():
         found = iter(torch.autograd.grad([r for r, _ in pairs], wanted, [s for _, s in pairs], allow_unused=True))
     gradients = (next(found) if leaf.requires_grad else None for leaf in leaves)
     return tangents, [None if each is None else recorder.node_of(each) for each in gradients]

@@ -8,7 +8,7 @@ import, so `_dynamo` finds its names when it uses them, and only the back end im
 import contextlib
 import functools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
@@ -85,6 +85,15 @@ class DispatchMode(_TorchDispatchMode):
     @classmethod
     def _should_skip_dynamo(cls) -> bool:
         return False
+
+    @contextlib.contextmanager
+    def pushed(self) -> Iterator[None]:
+        """Unlike `with self`, this touches nothing that other threads share."""
+        push_mode(self)
+        try:
+            yield
+        finally:
+            pop_mode()
 
 
 def is_tracer(mode: object) -> bool:
