@@ -151,10 +151,10 @@ def negated_gradient(layer, x):
 
 
 def under_compiled_autograd(layer, x):
-    loss = loss_of(layer(x))
-    with compiled_autograd._enable(torch.compile(backend="eager")), torch._dynamo.config.patch(recompile_limit=64):
+    loss = loss_of(layer(x[:6])[0])
+    with compiled_autograd._enable(torch.compile(backend="eager", fullgraph=True)):
         loss.backward()
-    return x.grad
+    return x.grad, [each.grad for each in layer.parameters()]
 
 
 def without_gradients(layer, x):
@@ -186,7 +186,7 @@ def test_one_recording_serves_any_batch(run):
 
 
 def test_fused_steps_under_compiled_autograd():
-    assert_fused_like_pytorchs("tanh", under_compiled_autograd)
+    assert_fused_like_pytorchs("projected", under_compiled_autograd)
 
 
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float64])

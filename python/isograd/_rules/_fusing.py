@@ -12,6 +12,7 @@ Fusing changes no operator's bits. What needs care is the order in which autogra
 
 import contextlib
 import functools
+import itertools
 import operator
 import weakref
 from collections.abc import Callable, Iterator, Sequence
@@ -28,7 +29,7 @@ from isograd._graphs._recorder import Recorder, extract
 from isograd._modes import _stack
 from isograd._modes._mode import active_modes
 from isograd._torch import _dynamo
-from isograd._torch._patching import hidden_from_dynamo
+from isograd._torch._patching import called_while_tracing, hidden_from_dynamo
 
 Formula = Callable[..., Sequence[Tensor]]
 _Gradients = Sequence[Tensor | None]
@@ -82,7 +83,8 @@ class _Recording(NamedTuple):
 class _Backward(NamedTuple):
     """For one set of gradients that arrive. Each takes those last."""
 
-    function: Boxed  # Of the saved values.
+    whole: fx.GraphModule  # Of the saved values, as is the next.
+    function: Boxed
     one_at_a_time: fx.GraphModule  # Of the inputs and results that it reads, and the inner values.
 
 
@@ -91,6 +93,8 @@ class _Program:
 
     def __init__(self, formula: Formula, inputs: tuple[tuple[Any, ...], ...], uses: tuple[int, ...]) -> None:
         self._formula, self._inputs, self._uses = formula, inputs, uses
+        self.name = f"program {next(_numbers)}"  # Dynamo guards on a string.
+        _by_name[self.name] = self
         with self._recording() as recording:
             graph, results = recording.recorder.graph, recording.results
             places = {node: place for place, node in enumerate(graph.nodes)}
@@ -141,11 +145,21 @@ class _Program:
             gradients = [gradients[place] for place in self._uses_with_edges]
             read = [*(saved[place] for place in self.saved_that_are_read), *inner]
             whole, stepwise = (extract(graph, [*values, *tangents], gradients) for values in (saved, read))
-            self._backwards[arrivals] = _Backward(_prepare(whole, "fused backward"), stepwise)
+            self._backwards[arrivals] = _Backward(whole, _prepare(whole, "fused backward"), stepwise)
         return self._backwards[arrivals]
 
 
 _program = functools.lru_cache(_MOST_FORMULAS)(_Program)
+_by_name: weakref.WeakValueDictionary[str, _Program] = weakref.WeakValueDictionary()
+_numbers = itertools.count()
+
+
+@called_while_tracing
+def _attach_backward(name: str, arrivals: tuple[bool, ...]) -> str:
+    """Gives the attribute of the program that holds the module, since Dynamo cannot call a constant."""
+    program, attribute = _by_name[name], "backward_" + "".join(str(int(each)) for each in arrivals)
+    setattr(program, attribute, program.backward(arrivals).whole)
+    return attribute
 
 
 def _record_backward(recording: _Recording, roots: list[fx.Node]) -> tuple[list[fx.Node], list[fx.Node | None]]:
@@ -189,8 +203,16 @@ class _Fused(torch.autograd.Function):
         return tuple(returned[: program.result_count])
 
     @staticmethod
-    @hidden_from_dynamo
     def backward(ctx: Any, *grads: Tensor | None) -> _Gradients:
+        if not torch.compiler.is_dynamo_compiling() or torch.is_grad_enabled() or ctx.inner_node is not None:
+            return _Fused.run_backward(ctx, grads)
+        # Compiled autograd traces the separate operators.
+        separate = getattr(ctx.program, _attach_backward(ctx.program.name, tuple(x is not None for x in grads)))
+        return None, None, *separate(*ctx.saved_tensors[:-1], *[each for each in grads if each is not None])
+
+    @staticmethod
+    @hidden_from_dynamo
+    def run_backward(ctx: Any, grads: _Gradients) -> _Gradients:
         program = ctx.program
         grads = (*grads, *ctx.inner_gradients)
         ctx.inner_gradients.clear()

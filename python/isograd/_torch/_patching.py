@@ -35,6 +35,12 @@ def hidden_from_dynamo(function: _Function) -> _Function:
     return function
 
 
+def called_while_tracing(function: _Function) -> _Function:
+    """As `torch.compiler.assume_constant_result`, which would take seconds to import."""
+    function.__dict__["_dynamo_marked_constant"] = True
+    return function
+
+
 def hide_from_dynamo(undo: contextlib.ExitStack, function: Callable[..., Any]) -> None:
     """Dynamo compiles neither the function nor what it calls, until `undo` closes."""
     undo.callback(_set_strategy, function.__code__, _Strategy(_DEFAULT, _DEFAULT))
