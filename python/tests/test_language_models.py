@@ -108,7 +108,7 @@ def test_packed_sequences_get_their_own_gradients():
 @torch.no_grad()
 def test_a_growing_cache_keeps_the_bits_and_stops_compiling(attention, is_compiled, batch, window, monkeypatch):
     functions = {
-        function for each in gc.get_objects() if type(each) is Operator for function in each._functions.values()
+        function for each in gc.get_objects() if type(each) is Operator for function, _ in each._functions.values()
     }
     prepare = _native.prepare
 
