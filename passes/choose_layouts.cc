@@ -175,7 +175,7 @@ class Arranger {
     NodeIds voters = node_.operands;
     // A thin part says little about the order of the axis that it is joined along, so the largest breaks a tie.
     if (op == Op::kConcatenate)
-      std::ranges::stable_sort(voters, std::greater(), [&](NodeId id) { return graph[id].count(); });
+      std::swap(voters[0], *std::ranges::max_element(voters, {}, [&](NodeId id) { return graph[id].count(); }));
     return arrange(vote(graph, voters, wanted));
   }
 

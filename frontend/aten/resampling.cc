@@ -198,7 +198,7 @@ std::optional<Value> banded_product(Value x, int axis, const Filter& filter) {
   // A position in f32 is off by a few parts in 2^24.
   const double radius = filter.radius + 1 + static_cast<double>(from) * 0x1p-20;
   const auto inputs_of = [&](int64_t outputs) { return static_cast<double>(outputs) * filter.step + 2 * radius + 2; };
-  const auto lines = static_cast<double>(x.count() / from);
+  const auto lines = static_cast<double>(element_count(with_size(x.shape(), axis, 1)));
   int64_t block = kLeastBlock;
   while (block < to && (to > block * kMostBlocks || lines * static_cast<double>(block) * inputs_of(block) < kLeastWork))
     block *= 2;

@@ -205,7 +205,10 @@ class Sorter {
     if (!is_wanted(run.places)) return;
     uint64_t differences = 0;
     for (int64_t i = 1; i < run.places.size(); ++i) differences |= run.words[i] ^ run.words[0];
-    if (packing_.is_tie(differences)) return write(run, counts);
+    if (packing_.is_tie(differences)) {
+      write(run, counts);
+      return;
+    }
     split([words = run.words](int64_t i) { return words[i]; }, differences, {run.spare, run.words, run.places}, counts);
   }
 
@@ -220,7 +223,8 @@ class Sorter {
     const int64_t size = run.places.size();
     if (size <= LineSort::kLongestInsertion) {
       for (int64_t i = 0; i < size; ++i) run.words[i] = word_at(i);
-      return finish(run, counts);
+      finish(run, counts);
+      return;
     }
     const Digit digit(differences, size, packing_);
     count_digits(word_at, {0, size}, digit, counts);
@@ -331,7 +335,10 @@ int64_t LineSort::shared_words(int threads) const {
 }
 
 void LineSort::run(uint64_t* memory) const {
-  if (selects()) return select(*this, memory);
+  if (selects()) {
+    select(*this, memory);
+    return;
+  }
   Run whole = whole_run(*this, memory);
   whole.shares_spare = true;
   Sorter::sort_keys(*this, std::identity(), whole, memory + room_for_words(*this));

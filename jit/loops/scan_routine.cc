@@ -131,8 +131,8 @@ class GroupScanner {
 class PiecesRoutine final : public Routine {
  public:
   // Both arrays are [outer, length, inner], and may be the same.
-  PiecesRoutine(const Access& terms, const Access& array, const Dims& shape, Op combiner, Compiler& compiler)
-      : terms_(terms),
+  PiecesRoutine(Access terms, const Access& array, const Dims& shape, Op combiner, Compiler& compiler)
+      : terms_(std::move(terms)),
         array_(array),
         length_(shape[1]),
         inner_(shape[2]),
