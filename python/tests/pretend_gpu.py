@@ -87,7 +87,11 @@ def run_backward(roots, seeds, _keeps_graph, creates_graph, inputs, *_, **__):
             given = [totals[node].get(place) for place in range(len(node._input_metadata))]
             results = node.apply(*given) if hasattr(node, "apply") else node(*given)
             results = results if isinstance(results, tuple) else [results]
-            for (later, place), gradient in zip(node.next_functions, results, strict=False):
+            onward = node.next_functions
+            if hasattr(node, "apply"):  # A node in Python answers for arguments that are no tensors too.
+                results = [each for each, is_needed in zip(results, node.needs_input_grad, strict=True) if is_needed]
+                onward = [edge for edge in onward if edge[0] is not None]
+            for (later, place), gradient in zip(onward, results, strict=False):
                 if later is not None:
                     send(later, place, gradient)
     return tuple(totals[edge.node].get(edge.output_nr) for edge in edges[1])
