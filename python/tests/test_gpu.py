@@ -6,6 +6,7 @@ With ISOGRAD_EMULATED_GPU=1, tensors stay on the CPU and the CUDA back end's emu
 import contextlib
 import copy
 import os
+import re
 import threading
 
 import isograd
@@ -14,9 +15,10 @@ import torch
 import torch.distributed as dist
 import torch.nn.functional as F
 from isograd import _native
-from isograd.distributed import allreduce_hook, average_gradients
+from isograd.distributed import allreduce_hook, average_gradients, clip_grad_norm_
 from support import Network, assert_same_bits, batch, compiled, gradients
 from torch import nn
+from torch.distributed.fsdp import fully_shard
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils._pytree import tree_map_only
 from torch.utils.checkpoint import checkpoint
@@ -192,6 +194,53 @@ def test_integer_products(bits):
     assert_like_cpu(scenario)
 
 
+@on_real_gpu
+@pytest.mark.parametrize("bits", [None, 8, 12])
+@pytest.mark.parametrize("sizes", [(4100, 1300, 1153), (2500, 2304, 2048)], ids=str)
+def test_layers_that_fill_the_gpu(sizes, bits):
+    def scenario():
+        model, x = nn.Sequential(nn.Linear(*sizes[1:]), nn.GELU()), torch.randn(sizes[:2], requires_grad=True)
+        y = compiled(isograd.convert_to_integer_products(model, bits) if bits else model)(x)
+        y.backward(y.detach())
+        return y.detach(), x.grad, gradients(model)
+
+    assert_like_cpu(scenario)
+
+
+@on_real_gpu
+def test_attention_by_blocks_and_rows_that_outgrow_registers():
+    def scenario():
+        q, k, v = (each.requires_grad_() for each in torch.randn(3, 1, 8, 4500, 32).unbind())
+        y = F.scaled_dot_product_attention(q, k, v, is_causal=True)
+        y.backward(y.detach())
+        return y.detach(), q.grad, k.grad, v.grad, [torch.randn(300, n).log_softmax(1) for n in (50257, 70001)]
+
+    assert_like_cpu(scenario)
+
+
+def test_factorisations_and_transforms():
+    def scenario():
+        x = torch.randn(2, 12, 12)
+        return torch.linalg.solve(x, x[..., :2] + 1), torch.linalg.svdvals(x), torch.view_as_real(torch.fft.rfft(x))
+
+    assert_like_cpu(scenario)
+
+
+def test_a_digest_log_has_the_cpus_digests(tmp_path):
+    logs = []
+
+    def scenario():
+        model, inputs, log = Network(), batch(), tmp_path / f"{len(logs)}.log"
+        with isograd.log_digests(log), isograd.record(tmp_path / str(len(logs))), isograd.find_nan():
+            loss = compiled(model, fullgraph=True)(*inputs)
+        logs.append(re.findall(r'"([0-9a-f]{16,})"', log.read_text().partition('"results"')[2].partition("\n")[0]))
+        return loss.detach()
+
+    assert_like_cpu(scenario)
+    assert logs[0]
+    assert logs[1] == logs[0]
+
+
 @pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16], ids=str)
 def test_autocast_is_as_accurate_as_pytorchs(dtype):
     model, inputs = Network().to(GPU), [each.to(GPU) for each in batch(16, 8)]
@@ -305,6 +354,24 @@ def test_averages_of_gradients_on_one_rank():
         with nccl_group() if model.head.weight.is_cuda else contextlib.nullcontext():
             loss = average_gradients(model, lambda inputs: model(*inputs), [batch() for _ in range(5)])
         return loss, gradients(model)
+
+    assert_like_cpu(scenario)
+
+
+@on_real_gpu
+def test_a_sharded_model_on_one_rank():
+    def scenario():
+        model = nn.Sequential(nn.Linear(16, 64), nn.Dropout(0.1), nn.Linear(64, 16))
+        batches, is_sharded = torch.randn(32, 16).chunk(4), model[0].weight.is_cuda
+        with nccl_group() if is_sharded else contextlib.nullcontext():
+            for module in (model[0], model[2], model) if is_sharded else ():
+                fully_shard(module)
+            optimizer = isograd.optim.AdamW(model.parameters())
+            for _ in range(2):
+                average_gradients(model, lambda x: (model(x) - x).square().mean(), batches)
+                clip_grad_norm_(model.parameters(), 0.1)
+                optimizer.step()
+            return [(each.full_tensor() if is_sharded else each).detach() for each in model.parameters()]
 
     assert_like_cpu(scenario)
 

@@ -113,10 +113,10 @@ all_of() {
 
 # Each worker has a new seed, which its log starts with. The failed cases become one file when all have ended.
 fuzz() {
-  local worker ids=() status=0
+  local worker ids=() status=0 levels=(both both both integer both both language both)
   for ((worker = 0; worker < workers; ++worker)); do
     program 40 "$here/fuzz" --backend "$backend" "${fuzz_length[@]}" ${emulated:+--seed "$worker"} --max-failures 1 \
-      --output "$results/fuzz_failures" &
+      --level "${levels[worker]}" --output "$results/fuzz_failures" &
     ids+=($!)
   done
   all_of "${ids[@]}" || status=1
@@ -150,14 +150,14 @@ if [[ ! -d $here/wheels ]]; then
 elif step 'finding PyTorch' pytorch.log find_pytorch; then
   has_pytorch=1
   step "training against the CPU's digest" figures.txt within 60 "$python" "$here/python/training.py" digest "${emulated[@]}"
-  step 'PyTorch tests' pytorch.log within 105 "$python" -m pytest --verbose --disable-warnings --tb short \
+  step 'PyTorch tests' pytorch.log within 130 "$python" -m pytest --verbose --disable-warnings --tb short \
     -p no:cacheprovider -p no:logging -p report_at_once -o faulthandler_timeout=$((30 * patience)) --rootdir "$here/python" "$here/python/test_gpu.py"
 fi
 
 step fuzzing fuzz.log fuzz
 step 'kernels against cuBLAS and a copy' figures.txt program 45 "$here/benchmark" "${emulated[@]}"
 if [[ $has_pytorch ]]; then
-  step 'training against Inductor' figures.txt within 100 "$python" "$here/python/training.py" speed "${emulated[@]}"
+  step 'training against Inductor' figures.txt within 80 "$python" "$here/python/training.py" speed "${emulated[@]}"
 fi
 sanitizer=$(PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin command -v compute-sanitizer)
 if [[ $backend == cuda && -n $sanitizer ]]; then

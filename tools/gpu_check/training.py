@@ -1,10 +1,12 @@
 """Trains a GPT on the first GPU: for its digest, or for its speed.
 
 "digest" trains a small one under `exact()` in several ways, and fails unless the CPU ends with the same bits.
-"speed" times whole steps of GPT-2 against Inductor without TF32. Both compile one block for all, and the head.
+"speed" times whole steps of GPT-2 against Inductor without TF32, and integer products against its bf16.
+Both compile one block for all, and the head.
 """
 
 import argparse
+import functools
 import hashlib
 import statistics
 import time
@@ -114,13 +116,16 @@ def compare_digests(way: str, is_emulated: bool) -> bool:
     return found == expected
 
 
-def time_steps(backend: str, is_bf16: bool, is_emulated: bool) -> float:
+@functools.cache
+def time_steps(backend: str, way: str, is_emulated: bool) -> float:
     """Prints the first step's time and the peak of memory too."""
     torch.compiler.reset()
     with torch.device("cpu" if is_emulated else "cuda"):
         model = Gpt(TINY if is_emulated else GPT2, 0.0, backend)
+    if way == "8 bits":
+        isograd.convert_to_integer_products(model, 8)
     optimizer = (isograd.optim if backend == "isograd" else torch.optim).AdamW(model.parameters(), fused=True)
-    step, seconds = stepper(model, optimizer, is_bf16), []
+    step, seconds = stepper(model, optimizer, way == "bf16"), []
     if not is_emulated:
         torch.cuda.reset_peak_memory_stats()
     for _ in range(3 if is_emulated else 8):
@@ -128,7 +133,7 @@ def time_steps(backend: str, is_bf16: bool, is_emulated: bool) -> float:
         step()
         seconds.append(time.perf_counter() - start)
     typical, peak = statistics.median(seconds[2:]), 0 if is_emulated else torch.cuda.max_memory_allocated()
-    name = f"{backend} {'bf16' if is_bf16 else 'f32'}"
+    name = f"{backend} {way}"
     print(f"{name:<16} first {seconds[0]:5.1f} s  step {1e3 * typical:7.1f} ms  {peak / 2**20:6.0f} MB", flush=True)
     return typical
 
@@ -136,14 +141,15 @@ def time_steps(backend: str, is_bf16: bool, is_emulated: bool) -> float:
 def compare_speeds(way: str, is_emulated: bool) -> bool:
     torch.set_float32_matmul_precision("highest")
     _native.emulate_gpu(is_emulated)
-    ours, peers = (time_steps(backend, way == "bf16", is_emulated) for backend in ("isograd", "inductor"))
+    ours = time_steps("isograd", way, is_emulated)
+    peers = time_steps("inductor", "f32" if way == "f32" else "bf16", is_emulated)
     print(f"isograd has {peers / ours:.2f}x Inductor's speed", flush=True)
     return True
 
 
 TASKS = {
     "digest": (compare_digests, ["compiled f32", "compiled bf16", "eager f32", "compiled 8 bits"]),
-    "speed": (compare_speeds, ["f32", "bf16"]),
+    "speed": (compare_speeds, ["f32", "bf16", "8 bits"]),
 }
 
 
