@@ -30,6 +30,8 @@ inline constexpr int kLaunchFailed = 719;
 inline constexpr int kMultiprocessorCount = 16;
 inline constexpr int kCapabilityMajor = 75;
 inline constexpr int kCapabilityMinor = 76;
+inline constexpr int kMostSharedBytesOfBlock = 97;
+inline constexpr int kMostSharedBytesOfLaunch = 8;
 inline constexpr int kNotCapturing = 0;
 inline constexpr unsigned kEventWithoutTiming = 2;
 inline constexpr unsigned kNonBlockingStream = 1;
@@ -81,6 +83,7 @@ struct KernelNode {
   X(load_module, cuModuleLoadData, , (CUmod_st**, const void*))                                                 \
   X(unload_module, cuModuleUnload, , (CUmod_st*))                                                               \
   X(find_function, cuModuleGetFunction, , (CUfunc_st**, CUmod_st*, const char*))                                \
+  X(set_attribute, cuFuncSetAttribute, , (CUfunc_st*, int, int))                                                \
   X(launch, cuLaunchKernel, ,                                                                                   \
     (CUfunc_st*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**, void**)) \
   X(create_graph, cuGraphCreate, , (CUgraph_st**, unsigned))                                                    \

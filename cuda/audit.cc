@@ -27,6 +27,8 @@ const char* fault_of(std::string_view opcode) {
   if (has({"ftz"})) return "flushes subnormals";
   if (is({"atom", "red", "multimem"})) return "is atomic";
   if (is({"mma"}) && opcode.ends_with(".s32.s8.s8.s32") && !has({"satfinite", "sp"})) return nullptr;
+  if (is({"wgmma"}) && has({"fence", "commit_group", "wait_group"})) return nullptr;
+  if (is({"wgmma"}) && opcode.ends_with(".s32.s8.s8") && !has({"satfinite", "sp"})) return nullptr;
   if (is({"mma", "wmma", "wgmma", "tcgen05"}) || has({"tf32"})) return "uses tensor cores";
   if (is({"call"})) return "calls other code";
   if (!has({"f32", "f64", "f16", "bf16", "f32x2", "f16x2", "bf16x2"})) return nullptr;

@@ -187,7 +187,12 @@ std::unique_ptr<DeviceExecutable> compile(const Graph& graph, const Device& devi
                                           const std::optional<Hardware>& hardware, std::vector<std::string>* features) {
   // NVRTC folds constants on this thread, and on threads that inherit its environment.
   const FloatEnvironment environment;
-  auto [plan, launches] = plan_both(graph, hardware.value_or(Hardware{device.facts().multiprocessors}));
+  const Device::Facts& facts = device.facts();
+  Hardware target = hardware.value_or(Hardware{facts.multiprocessors});
+  // A test may ask for less than the device has, and never gets more.
+  target.has_warpgroups &= facts.architecture == kWarpgroupArchitecture;
+  target.shared_bytes = std::min(target.shared_bytes, facts.shared_bytes);
+  auto [plan, launches] = plan_both(graph, target);
   if (features != nullptr) features->insert(features->end(), launches.features.begin(), launches.features.end());
   return std::make_unique<GpuExecutable>(graph, std::move(plan), std::move(launches), device);
 }

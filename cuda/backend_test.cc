@@ -74,28 +74,44 @@ Value half_product(Builder& b, int64_t rows, int64_t depth, int64_t columns) {
   return dot(left, permute(right, {0, 2, 1}), 1);
 }
 
+Value byte_product(Builder& b, int64_t rows, int64_t depth, int64_t columns) {
+  const Value left = b.input("left", DType::kI8, {rows, 1, depth});
+  const Value total = dot(left, b.input("right", DType::kI8, {1, columns, depth}), 1, DType::kI32);
+  return convert(total, DType::kF32) * floats(b, {columns});
+}
+
 struct Path {
   const char* feature;
   Formula formula;
-  int multiprocessors = 132;
+  Hardware hardware;
 };
 
 std::vector<Path> paths() {
   return {
-      {"large tile", [](Builder& b) { return product(b, 128, 776, 252); }, 1},
-      {"large tile", [](Builder& b) { return tanh(product(b, 127, 259, 125)); }, 1},
-      {"product chunk tree", [](Builder& b) { return product(b, 60, 1800, 62, DType::kF64); }, 1},
+      {"large tile", [](Builder& b) { return product(b, 128, 776, 252); }, {1}},
+      {"large tile", [](Builder& b) { return tanh(product(b, 127, 259, 125)); }, {1}},
+      {"last wave spread", [](Builder& b) { return product(b, 380, 200, 128); }, {1}},
+      {"totals in global memory", [](Builder& b) { return product(b, 128, 1300, 128); }, {1}},
+      {"totals in global memory", [](Builder& b) { return product(b, 128, 1800, 256); }, {1}},
+      {"large tile", [](Builder& b) { return product(b, 256, 520, 128); }, {1, false, 64 << 10}},
+      {"warpgroup tile", [](Builder& b) { return byte_product(b, 130, 400, 70); }},
+      {"wide warpgroup tile",
+       [](Builder& b) { return byte_product(b, 2, 4112, 780); },
+       {.multiprocessors = 1, .most_thin_lines = 0}},
+      {"large integer tile", [](Builder& b) { return byte_product(b, 70, 48, 68); }, {1, false}},
+      {"small integer tile", [](Builder& b) { return byte_product(b, 70, 48, 68); }, {1, false, 64 << 10}},
+      {"product chunk tree", [](Builder& b) { return product(b, 60, 1800, 62, DType::kF64); }, {1}},
       {"split depth", [](Builder& b) { return exp(product(b, 9, 9000, 12) * 0.01); }},
-      {"untiled product", [](Builder& b) { return product(b, 1, 1500, 1100); }, 1},
-      {"half factor", [](Builder& b) { return half_product(b, 128, 520, 132); }, 1},
+      {"untiled product", [](Builder& b) { return product(b, 1, 1500, 1100); }, {1}},
+      {"half factor", [](Builder& b) { return half_product(b, 128, 520, 132); }, {1}},
       {"half factor", [](Builder& b) { return half_product(b, 33, 259, 17); }},
       {"half factor", [](Builder& b) { return half_product(b, 1, 1500, 40); }},
-      {"rows in registers", [](Builder& b) { return centred(floats(b, {3, 32000})); }, 1},
+      {"rows in registers", [](Builder& b) { return centred(floats(b, {3, 32000})); }, {1}},
       {"rows in registers", [](Builder& b) { return centred(exp(floats(b, {5, 768}))); }},
       {"warps share a row", [](Builder& b) { return centred(floats(b, {3, 3072})); }},
       {"warps share a row", [](Builder& b) { return centred(floats(b, {3, 5000})); }},
       {"rows share a warp", [](Builder& b) { return centred(floats(b, {7, 100})); }},
-      {"runs of chunks", [](Builder& b) { return reduce(Op::kAdd, floats(b, {32, 70000}), {1}); }, 1},
+      {"runs of chunks", [](Builder& b) { return reduce(Op::kAdd, floats(b, {32, 70000}), {1}); }, {1}},
       {"blocks share a row", [](Builder& b) { return centred(centred(floats(b, {32, 33000})) * 3.0); }},
       {"blocks share a row", [](Builder& b) { return reduce(Op::kAdd, floats(b, {1'100'000}), {0}); }},
       {"fold", [](Builder& b) { return reduce(Op::kAdd, floats(b, {34000, 4}), {0}); }},
@@ -116,11 +132,11 @@ std::vector<Path> paths() {
 }
 
 TEST(Kernels, HaveTheInterpretersBitsOnEachPath) {
-  for (const auto& [feature, formula, multiprocessors] : paths()) {
+  for (const auto& [feature, formula, hardware] : paths()) {
     const Graph graph = graph_of(formula);
     SCOPED_TRACE(cat(feature, " ", to_string(graph.inputs[0].shape)));
     std::vector<std::string> features;
-    const auto executable = compile(graph, emulator::device(), Hardware{multiprocessors}, &features);
+    const auto executable = compile(graph, emulator::device(), hardware, &features);
     EXPECT_THAT(features, Contains(feature));
     EXPECT_TRUE(agrees(*executable, graph));
   }
@@ -362,11 +378,12 @@ TEST(Emulator, CatchesPlantedFaultsInBothOrders) {
   const Formula rows = [](Builder& b) { return centred(floats(b, {3, 2500})); };
   const Formula map = [](Builder& b) { return -floats(b, {100}); };
   const std::vector<std::tuple<Formula, std::string, std::string, std::string>> faults = {
-      {tiled, "__syncthreads();", "", "shared memory"},
+      {tiled, "__syncthreads();\n    ROLLED for (int pass", "ROLLED for (int pass", "shared memory"},
       {tiled, "__syncthreads();", "if (t < 32) __syncthreads();", "shared memory|diverges"},
-      {tiled, "buffer ^= BUFFER;", "buffer ^= BUFFER; if (t == 5) return;", "diverges from thread 0 at a barrier"},
-      {tiled, "2 * BUFFER)", "BUFFER)", "past the end of shared memory"},
-      {tiled, "2 * BUFFER)", "20 * BUFFER)", "more than 48 KiB"},
+      {tiled, "buffer = BUFFER - buffer;", "buffer = BUFFER - buffer; if (t == 5) return;",
+       "diverges from thread 0 at a barrier"},
+      {tiled, "(f32*)shared;", "(f32*)shared + 50000;", "past the end of shared memory"},
+      {tiled, "SHARED_OF_LAUNCH(shared)", "SHARED(u8, shared, 50000)", "more than 48 KiB"},
       {rows, "lane < warps", "lane <= warps", "reads shared memory that its block has not written"},
       {rows, "const f32 other_", "if (lane == 3) continue; const f32 other_", "shuffles with a mask"},
       {rows, "distance < LANES", "distance <= LANES", "shuffles from a lane"},

@@ -43,7 +43,7 @@ Device::Device(const Driver& driver, int ordinal, const std::function<Compiler(c
   int version = 0;
   check(driver_.version(&version), "tell its version");
   facts_ = {name.data(), 10 * attribute(kCapabilityMajor) + attribute(kCapabilityMinor),
-            attribute(kMultiprocessorCount), version / 1000};
+            attribute(kMultiprocessorCount), attribute(kMostSharedBytesOfBlock), version / 1000};
   compiler_ = make_compiler(facts_);
   // It is never released: the process's other users of the GPU share it.
   check(driver_.retain_primary_context(&context_, device), "open the GPU's context");
@@ -92,7 +92,9 @@ Address Device::allocate_block(int64_t bytes) const {
     free_idle_blocks();
     status = driver_.allocate(&block, bytes);
   }
-  check(status, cat("allocate ", format_bytes(bytes), ", beside isograd's ", format_bytes(used_bytes_)).c_str());
+  if (status != kSuccess) {
+    check(status, cat("allocate ", format_bytes(bytes), ", beside isograd's ", format_bytes(used_bytes_)).c_str());
+  }
   return block;
 }
 
@@ -181,6 +183,10 @@ void Device::load(std::span<const KernelSource> sources) const {
     }
     CUfunc_st* function = nullptr;
     check(driver_.find_function(&function, module.get(), sources[i].name.c_str()), "find a kernel");
+    if (sources[i].takes_shared) {
+      check(driver_.set_attribute(function, kMostSharedBytesOfLaunch, facts_.shared_bytes),
+            "give a kernel its shared memory");
+    }
     kernels_[sources[i].name].function = {module, function};
   }
 }

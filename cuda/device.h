@@ -29,6 +29,7 @@ class Device final : public Accelerator {
     std::string name;
     int architecture = 0;  // 90 for sm_90.
     int multiprocessors = 0;
+    int shared_bytes = 0;  // The most for one block.
     int driver_major = 0;
   };
 

@@ -44,6 +44,8 @@ static_assert(kInvalidContext == CUDA_ERROR_INVALID_CONTEXT && kLaunchFailed == 
 static_assert(kMultiprocessorCount == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
 static_assert(kCapabilityMajor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
 static_assert(kCapabilityMinor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+static_assert(kMostSharedBytesOfBlock == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+static_assert(kMostSharedBytesOfLaunch == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
 static_assert(kNotCapturing == CU_STREAM_CAPTURE_STATUS_NONE);
 static_assert(kEventWithoutTiming == CU_EVENT_DISABLE_TIMING && kNonBlockingStream == CU_STREAM_NON_BLOCKING);
 

@@ -30,7 +30,7 @@ void Launcher::with_node(const Launch& launch, std::span<const Address> bases, U
   words_.resize(launch.arguments.size());
   std::ranges::transform(launch.arguments, words_.begin(), [&](const Argument& each) { return resolve(each, bases); });
   void* parameter = words_.data();
-  use(KernelNode{functions_[launch.source].get(), {launch.blocks}, {launch.threads}, 0, &parameter});
+  use(KernelNode{functions_[launch.source].get(), {launch.blocks}, {launch.threads}, launch.shared_bytes, &parameter});
 }
 
 void Launcher::instantiate(std::span<const Address> bases) const {
@@ -66,9 +66,9 @@ void Launcher::launch(std::span<const Address> bases, Stream stream) const {
   if (!std::exchange(has_run_, true) || launches_.size() < kFewestLaunchesInGraph) {
     for (const Launch& launch : launches_) {
       with_node(launch, bases, [&](const KernelNode& node) {
-        device_.check(
-            driver_.launch(node.function, node.grid.x, 1, 1, node.block.x, 1, 1, 0, stream, node.parameters, nullptr),
-            "launch a kernel");
+        device_.check(driver_.launch(node.function, node.grid.x, 1, 1, node.block.x, 1, 1, node.dynamic_shared_bytes,
+                                     stream, node.parameters, nullptr),
+                      "launch a kernel");
       });
     }
     return;

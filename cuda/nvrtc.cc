@@ -53,7 +53,8 @@ Nvrtc::Nvrtc(int architecture, int newest_major)
   std::erase_if(supported, [&](int each) { return each > architecture; });
   require(!supported.empty(), version_, " cannot compile for a GPU as old as sm_", architecture);
   const int nearest = std::ranges::max(supported);
-  options_.push_back(cat("--gpu-architecture=", nearest == architecture ? "sm_" : "compute_", nearest));
+  options_.push_back(cat("--gpu-architecture=", nearest == architecture ? "sm_" : "compute_", nearest,
+                         architecture == kWarpgroupArchitecture ? "a" : ""));
 }
 
 Compiled Nvrtc::compile(const std::string& text) const {

@@ -11,6 +11,9 @@
 
 namespace isograd::cuda {
 
+// Only this architecture has `wgmma`, and only under its name with an "a".
+inline constexpr int kWarpgroupArchitecture = 90;
+
 struct Compiled {
   std::string ptx;
   std::string cubin;  // Empty where NVRTC is older than the architecture; the driver then finishes the PTX.

@@ -23,8 +23,9 @@ namespace fs = std::filesystem;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-std::vector<KernelSource> sources_of(const Graph& graph) {
-  return plan_launches(plan_for_gpu(graph), static_cast<int>(graph.inputs.size()), {}).sources;
+std::vector<KernelSource> sources_of(const Graph& graph, int architecture = 80) {
+  const Hardware hardware = {.has_warpgroups = architecture == kWarpgroupArchitecture};
+  return plan_launches(plan_for_gpu(graph), static_cast<int>(graph.inputs.size()), hardware).sources;
 }
 
 fs::path empty_folder() {
@@ -39,6 +40,11 @@ TEST(Audit, AllowsTensorCoresOnlyForExactSumsOfBytes) {
   for (const char* other : {"m16n8k32.row.col.satfinite.s32.s8.s8.s32", "m16n8k16.row.col.f32.bf16.bf16.f32",
                             "m16n8k32.row.col.f32.e4m3.e4m3.f32", "m8n8k4.row.col.f64.f64.f64.f64"}) {
     EXPECT_THAT(findings(other), ElementsAre(testing::EndsWith("uses tensor cores")));
+  }
+  const auto of_warpgroup = [](const char* rest) { return audit_ptx(cat("wgmma.mma_async.sync.aligned.", rest, ";")); };
+  EXPECT_THAT(of_warpgroup("m64n256k32.s32.s8.s8"), testing::IsEmpty());
+  for (const char* other : {"m64n256k32.s32.s8.s8.satfinite", "m64n256k16.f32.bf16.bf16", "m64n256k8.f32.tf32.tf32"}) {
+    EXPECT_THAT(of_warpgroup(other), ElementsAre(testing::EndsWith("uses tensor cores")));
   }
 }
 
@@ -102,7 +108,7 @@ TEST_P(WithNvrtc, TheSamplesKernelsCompileAndPassTheAudit) {
     if (!exists(folder.path() / "expected.safetensors")) continue;
     const Case source = load_case(find_case(folder));
     for (const Graph& graph : graphs_that_run(source, bind_case(source))) {
-      for (const auto& [name, text] : sources_of(graph)) texts[name] = text;
+      for (const KernelSource& kernel : sources_of(graph, GetParam())) texts[kernel.name] = kernel.text;
     }
   }
   ASSERT_GT(texts.size(), 100);
@@ -129,12 +135,24 @@ TEST_P(WithNvrtc, TheMainTileSpillsNoRegister) {
     };
     builder.output("c", dot(unsqueeze(factor("a", first), 1), unsqueeze(factor("b", second), 0), 1));
     const std::vector<KernelSource> sources = sources_of(builder.finish());
-    EXPECT_THAT(sources[0].text, HasSubstr(", 256, 2) {")) << "two blocks of 256 threads for each multiprocessor";
+    EXPECT_THAT(sources[0].text, HasSubstr(", 128, 2) {")) << "two blocks of 128 threads for each multiprocessor";
     const Compiled compiled = Nvrtc(GetParam()).compile(sources[0].text);
     // With half factors, a few words that place the tile are spilled, outside the loop over K.
     EXPECT_THAT(compiled.log, testing::ContainsRegex(variant < 4 ? " 0 bytes stack frame, 0 bytes spill stores"
                                                                  : " [12]?[0-9] bytes spill stores"));
     EXPECT_THAT(compiled.ptx, testing::AllOf(HasSubstr("ld.global.v"), HasSubstr("ld.shared.v4")));
+  }
+}
+
+TEST_P(WithNvrtc, BytesAreMultipliedOnTheTensorCores) {
+  for (const int64_t depth : {256, 4096}) {
+    Builder builder;
+    const Value a = builder.input("a", DType::kI8, {4096, 1, depth});
+    builder.output("c", dot(a, builder.input("b", DType::kI8, {1, 4096, depth}), 1, DType::kI32));
+    const Compiled compiled = Nvrtc(GetParam()).compile(sources_of(builder.finish(), GetParam()).at(0).text);
+    EXPECT_THAT(compiled.ptx, HasSubstr(GetParam() == kWarpgroupArchitecture ? "wgmma.mma_async" : "mma.sync"));
+    // ptxas speaks of a loss of performance where it has to wait for each wgmma.
+    EXPECT_THAT(compiled.log, testing::AllOf(HasSubstr(" 0 bytes spill stores"), testing::Not(HasSubstr("Loss"))));
   }
 }
 

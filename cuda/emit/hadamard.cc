@@ -13,9 +13,6 @@ void emit_hadamard(Planner& planner, const Kernel& kernel) {
   std::erase_if(others, [](const Store& store) { return store.combiner == Op::kHadamard; });
   const Access& result = kernel.accesses[own.access];
   const DType dtype = result.dtype;
-  const auto joined_by = [&](Op op, const std::string& a, const std::string& b) {
-    return expression(op, dtype, dtype, a, b);
-  };
 
   Writer w(planner, "hadamard", reach_of(kernel));
   w.begin_threads(element_count(kernel.shape) / kItems);
@@ -45,9 +42,9 @@ void emit_hadamard(Planner& planner, const Kernel& kernel) {
                 {{"warp", kWarp},
                  {"items", kItems},
                  {"type", value_type(dtype)},
-                 {"from_other", joined_by(Op::kSub, "other", "x[u]")},
-                 {"with_other", joined_by(Op::kAdd, "x[u]", "other")},
-                 {"less_other", joined_by(Op::kSub, "own", "other")},
+                 {"from_other", joined(Op::kSub, dtype, "other", "x[u]")},
+                 {"with_other", joined(Op::kAdd, dtype, "x[u]", "other")},
+                 {"less_other", joined(Op::kSub, dtype, "own", "other")},
                  {"result", w.pointer("rotated", dtype, planner.address(kernel, result))},
                  {"quiet", quieted(dtype, "x[u]")}});
   w.launch_threads();

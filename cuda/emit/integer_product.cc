@@ -12,19 +12,24 @@
 // from 16 t on: one load, and no two lanes meet in a bank of shared memory.
 #include <algorithm>
 
-#include "cuda/emit/product.h"
+#include "cuda/emit/product_epilogue.h"
 
 namespace isograd::cuda {
 namespace {
 
 constexpr int kThreads = 4 * kWarp;
 constexpr int kVectorsInSlab = 4;
-constexpr size_t kMostUnrolledEpilogueSteps = 8;
+constexpr TileSize kLarge = {128, 128};
+constexpr TileSize kSmall = {32, 64};
 
-// The rows and the columns of C that a block computes.
-using BlockSize = std::array<int, 2>;
-constexpr BlockSize kLarge = {128, 128};
-constexpr BlockSize kSmall = {32, 64};
+bool is_thin(const Matrices& matrices, const Hardware& hardware) {
+  return std::min(matrices.sides[0].size, matrices.sides[1].size) <= hardware.most_thin_lines;
+}
+
+TileSize choose_size(const Matrices& matrices, const Hardware& hardware) {
+  const bool fills_gpu = !is_thin(matrices, hardware) && 2 * tile_count(matrices, kLarge) >= hardware.multiprocessors;
+  return fills_gpu && staged_bytes(matrices, kLarge) <= hardware.shared_bytes ? kLarge : kSmall;
+}
 
 class IntegerTile {
  public:
@@ -37,31 +42,21 @@ class IntegerTile {
     w_.number("depth", m_.depth);
     w_.write(R"(
       const int lane = threadIdx.x % 32, warp = threadIdx.x / 32, group = lane / 4, part = lane % 4;
-      const idx block = blockIdx.x;
       i32 totals[ROWS][COLUMNS] = {{0}};)");
-    w_.split("block", {{"batch", m_.batch.size}, {"tile0", tiles(0, size_)}, {"tile1", tiles(1, size_)}});
-    write_coordinates(w_, kernel_, m_.batch.axes, "batch");
+    write_tile_coordinates(w_, m_, size_, "(idx)blockIdx.x");
+    w_.take_shared(std::max(2 * (size_[0] + size_[1]) * kVectorsInSlab * kVectorBytes, staged_bytes(m_, size_)));
     w_.write(R"(
-      SHARED($0, slabs0, 2 * ROWS * 64 + 2 * COLUMNS * 32);
+      $0* const slabs0 = ($0*)shared;
       $0* const slabs1 = slabs0 + 2 * ROWS * 64;)",
              w_.vector_type(DType::kI32, 4));
     for (const int side : {0, 1}) declare_side(side);
     write_slabs();
-    write_epilogue();
-    w_.launch(blocks(size_), kThreads, kThreads, 2);
+    write_epilogue(
+        w_, m_, {size_, kThreads, 2, "(warp / 2 * ROWS + r) * 8 + group", "warp % 2 * COLUMNS * 4 + c * 4 + part * 2"});
+    w_.launch(tile_count(m_, size_), kThreads, kThreads, 2);
   }
 
  private:
-  [[nodiscard]] int64_t tiles(int side, const BlockSize& size) const {
-    return ceil_div(m_.sides[side].size, size[side]);
-  }
-  [[nodiscard]] int64_t blocks(const BlockSize& size) const { return m_.batch.size * tiles(0, size) * tiles(1, size); }
-
-  [[nodiscard]] BlockSize choose_size() const {
-    const bool fills_tiles = std::min(m_.sides[0].size, m_.sides[1].size) > kLarge[0] / 2;
-    return fills_tiles && 2 * blocks(kLarge) >= planner_.hardware().multiprocessors ? kLarge : kSmall;
-  }
-
   void write_side(int side, std::string_view code, Placeholders more = {}) {
     more.insert(more.end(), {{"s", side},
                              {"lines", size_[side]},
@@ -73,7 +68,6 @@ class IntegerTile {
   // Lines past the matrix repeat its last one, and their totals are not stored.
   void declare_side(int side) {
     const Access& factor = kernel_.factors[side];
-    w_.number(StrCat("side", side), m_.sides[side].size);
     write_side(side, R"(
       ${words} next${s}[${fetched}];
       const i8* from${s}[${fetched}];
@@ -130,37 +124,10 @@ class IntegerTile {
     w_.close();
   }
 
-  // A long body is written once, and the rows of totals move up to it, since registers cannot be indexed.
-  void write_epilogue() {
-    const bool has_last_axis = !m_.sides[1].axes.empty() && m_.sides[1].axes.back() == rank_of(kernel_.shape) - 1;
-    const int width = has_last_axis ? std::min(2, vector_width(kernel_)) : 1;
-    w_.write(R"(
-      $0 for (int r = 0; r < ROWS; ++r) {
-        const idx row = tile0 * ROWS * 16 + (warp / 2 * ROWS + r) * 8 + group;)",
-             kernel_.steps.size() <= kMostUnrolledEpilogueSteps ? "UNROLL" : "ROLLED");
-    write_coordinates(w_, kernel_, m_.sides[0].axes, "row");
-    const auto locate = [&] {
-      w_.write(R"(
-        const idx column = (tile1 * 2 + warp % 2) * COLUMNS * 4 + u * $0 / 2 * 8 + part * 2 + u * $0 % 2;
-        const bool inside = row < side0 && column < side1;)",
-               width);
-      write_coordinates(w_, kernel_, m_.sides[1].axes, StrCat("column / ", width), width);
-    };
-    Body body(w_, kernel_);
-    const auto product = std::ranges::find(kernel_.steps, Op::kDot, &Step::op) - kernel_.steps.begin();
-    body.give(static_cast<StepId>(product), StrCat("totals[0][u * ", width, " + e]"));
-    body.write({.items = size_[1] / 8 / width, .width = width, .locate = locate, .stores = kernel_.stores});
-    w_.write(R"(
-        UNROLL for (int later = 1; later < ROWS; ++later) {
-          UNROLL for (int c = 0; c < COLUMNS; ++c) totals[later - 1][c] = totals[later][c];
-        }
-      })");
-  }
-
   Planner& planner_;
   const Matrices& m_;
   const Kernel& kernel_ = m_.kernel;
-  const BlockSize size_ = choose_size();
+  const TileSize size_ = choose_size(m_, planner_.hardware());
   Writer w_{planner_, "integer_product", reach_of(kernel_)};
 };
 
@@ -168,7 +135,12 @@ class IntegerTile {
 
 void emit_integer_product(Planner& planner, const Kernel& kernel) {
   const Matrices matrices = as_matrices(kernel);
-  IntegerTile(planner, matrices).run();
+  if (planner.hardware().has_warpgroups && !is_thin(matrices, planner.hardware()) &&
+      claim_depth_vectors(planner, matrices, 0) && claim_depth_vectors(planner, matrices, 1)) {
+    emit_warpgroup_product(planner, matrices);
+  } else {
+    IntegerTile(planner, matrices).run();
+  }
 }
 
 }  // namespace isograd::cuda

@@ -16,13 +16,16 @@ namespace isograd::cuda {
 // The widest access. Kernels may count on this alignment of every base in LaunchPlan::aligned_bases.
 inline constexpr int kVectorBytes = 16;
 
-// What the emitters need to know of a device. Only tests change any but the first.
+// What the emitters need to know of a device, by default an H100. Only tests change any past the first three.
 struct Hardware {
   int multiprocessors = 132;
-  int most_arguments = 512;  // A launch's parameters may take 4 KiB.
+  bool has_warpgroups = true;
+  int shared_bytes = 227 << 10;  // The most for one block, which is nearly all of a multiprocessor's.
+  int64_t most_thin_lines = 64;  // A product of bytes with no more rows, or columns, takes the small tile.
+  int most_arguments = 512;      // A launch's parameters may take 4 KiB.
   int64_t narrow_index_limit = int64_t{1} << 30;
-  // Each kernel of a block is a launch, so a block must fill the device. A matrix of two blocks is still stored whole.
-  LoopTarget loops = {.least_elements = int64_t{1} << 26,
+  // Each kernel of a block is a launch, so a block must fill the device. A smaller matrix is faster stored whole.
+  LoopTarget loops = {.least_elements = int64_t{1} << 27,
                       .block_side = kSumChunk,
                       .block_elements = int64_t{1} << 25,
                       .keeps_blocks = false};
@@ -39,8 +42,9 @@ struct Argument {
 
 // One kernel. Sizes, strides and addresses are its arguments, so it serves many shapes.
 struct KernelSource {
-  std::string name;  // Ends in a hash of the text.
-  std::string text;  // Follows prelude().
+  std::string name;           // Ends in a hash of the text.
+  std::string text;           // Follows prelude().
+  bool takes_shared = false;  // Whether its launches give it shared memory.
 };
 
 struct Launch {
@@ -48,6 +52,7 @@ struct Launch {
   int plan_kernel = 0;
   unsigned blocks = 1;
   unsigned threads = 1;
+  unsigned shared_bytes = 0;
   std::vector<Argument> arguments;
 };
 

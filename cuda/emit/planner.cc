@@ -93,15 +93,16 @@ Argument Planner::add_to_table(const std::vector<Argument>& arguments) {
 }
 
 void Planner::add_launch(const std::string& kind, const std::string& definition, int64_t blocks, int threads,
-                         std::vector<Argument> arguments) {
+                         int shared_bytes, std::vector<Argument> arguments) {
   require(blocks <= std::numeric_limits<int32_t>::max(), "a ", kind, " kernel would need ", blocks,
           " blocks, which is more than CUDA can launch");
   const std::string name = kind + "_" + hash_of(definition);
   const auto [entry, is_new] = source_named_.try_emplace(name, static_cast<int>(result_.sources.size()));
-  if (is_new) result_.sources.push_back({name, "KERNEL(" + name + definition});
+  if (is_new) result_.sources.push_back({name, "KERNEL(" + name + definition, shared_bytes > 0});
   if (!is_new) note(Feature::kSharedSource);
   result_.launches.push_back({entry->second, plan_kernel_, static_cast<unsigned>(blocks),
-                              static_cast<unsigned>(threads), std::move(arguments)});
+                              static_cast<unsigned>(threads), static_cast<unsigned>(shared_bytes),
+                              std::move(arguments)});
 }
 
 LaunchPlan Planner::finish() && {

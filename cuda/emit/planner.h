@@ -28,6 +28,8 @@ enum class Feature : uint8_t {
   kFold,
   kLargeTile,
   kSmallTile,
+  kSpreadWave,
+  kFarTotals,
   kUntiledProduct,
   kSplitDepth,
   kChunkTree,
@@ -40,6 +42,8 @@ enum class Feature : uint8_t {
   kGuardedLaunch,
   kLargeIntegerTile,
   kSmallIntegerTile,
+  kWarpgroupTile,
+  kWideWarpgroupTile,
   kRotation,
 };
 
@@ -59,6 +63,8 @@ inline constexpr auto kFeatureNames = std::to_array<std::string_view>({"vector a
                                                                        "fold",
                                                                        "large tile",
                                                                        "small tile",
+                                                                       "last wave spread",
+                                                                       "totals in global memory",
                                                                        "untiled product",
                                                                        "split depth",
                                                                        "product chunk tree",
@@ -71,6 +77,8 @@ inline constexpr auto kFeatureNames = std::to_array<std::string_view>({"vector a
                                                                        "guarded launch",
                                                                        "large integer tile",
                                                                        "small integer tile",
+                                                                       "warpgroup tile",
+                                                                       "wide warpgroup tile",
                                                                        "rotation"});
 static_assert(kFeatureNames.size() == static_cast<size_t>(Feature::kRotation) + 1);
 
@@ -111,7 +119,7 @@ class Planner {
   // Moves the arguments to the table, and returns their address.
   Argument add_to_table(const std::vector<Argument>& arguments);
   // `definition` is what follows the name in the KERNEL macro.
-  void add_launch(const std::string& kind, const std::string& definition, int64_t blocks, int threads,
+  void add_launch(const std::string& kind, const std::string& definition, int64_t blocks, int threads, int shared_bytes,
                   std::vector<Argument> arguments);
 
   LaunchPlan finish() &&;

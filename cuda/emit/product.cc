@@ -10,15 +10,17 @@
 #include <limits>
 #include <span>
 
+#include "cuda/emit/product_epilogue.h"
+
 namespace isograd::cuda {
 namespace {
 
-constexpr std::array kSingleTiles = {Tile{{128, 128}, {8, 8}, 2, 0.9}, Tile{{128, 64}, {8, 8}, 3, 0.8},
-                                     Tile{{64, 128}, {8, 8}, 3, 0.8},  Tile{{64, 64}, {8, 4}, 4, 0.7},
-                                     Tile{{32, 32}, {4, 4}, 8, 0.5},   Tile{{16, 64}, {4, 4}, 8, 0.45},
-                                     Tile{{64, 16}, {4, 4}, 8, 0.45}};
-constexpr std::array kDoubleTiles = {Tile{{64, 64}, {4, 4}, 2, 0.4}, Tile{{32, 32}, {4, 4}, 6, 0.3},
-                                     Tile{{16, 64}, {4, 4}, 6, 0.25}, Tile{{64, 16}, {4, 4}, 6, 0.25}};
+constexpr std::array kSingleTiles = {Tile{{128, 128}, {16, 8}, 8, 2, 0.9}, Tile{{128, 64}, {8, 8}, 16, 3, 0.86},
+                                     Tile{{64, 128}, {8, 8}, 16, 3, 0.86}, Tile{{64, 64}, {8, 4}, 16, 4, 0.76},
+                                     Tile{{32, 32}, {4, 4}, 16, 8, 0.5},   Tile{{16, 64}, {4, 4}, 16, 8, 0.45},
+                                     Tile{{64, 16}, {4, 4}, 16, 8, 0.45}};
+constexpr std::array kDoubleTiles = {Tile{{64, 64}, {4, 4}, 16, 2, 0.4}, Tile{{32, 32}, {4, 4}, 16, 6, 0.3},
+                                     Tile{{16, 64}, {4, 4}, 16, 6, 0.25}, Tile{{64, 16}, {4, 4}, 16, 6, 0.25}};
 
 // Rough figures of a multiprocessor, in cycles. They choose among ways that give the same bits.
 constexpr double kFmasInCycle = 128;
@@ -58,12 +60,11 @@ double estimated_cycles(const Matrices& matrices, const Way& way, const Hardware
   const Tile& tile = *way.tile;
   const int64_t depth = std::clamp<int64_t>(matrices.depth, 1, way.chunks_in_part * kDotChunk);
   const int64_t parts = std::max<int64_t>(1, ceil_div(matrices.depth, depth));
-  const double tiles = real(matrices.batch.size * ceil_div(matrices.sides[0].size, tile.size[0]) *
-                            ceil_div(matrices.sides[1].size, tile.size[1]));
+  const double tiles = real(tile_count(matrices, tile.size));
   const double turns = std::ceil(tiles * real(parts) / hardware.multiprocessors);
   const double waves = std::ceil(turns / tile.resident);
   const double busy = tile.size[0] * tile.size[1] / (kFmasInCycle * tile.efficiency);
-  const double alone = std::max(kLatencyOfDepthStep, 1.5 * tile.of_thread[0] * tile.of_thread[1]);
+  const double alone = std::max(kLatencyOfDepthStep, 1.1 * tile.totals());
   const double cycles = real(depth) * std::max(turns * busy, waves * alone) + waves * kCyclesToStartTile;
   if (parts == 1) return cycles;
   const double bytes = real(2 * (parts + 1) * byte_size(matrices.dtype())) * real(element_count(matrices.kernel.shape));
@@ -82,6 +83,7 @@ Way choose_way(const Matrices& matrices, const Hardware& hardware) {
   }
   double lowest = std::numeric_limits<double>::infinity();
   for (const Tile& tile : matrices.dtype() == DType::kF32 ? std::span<const Tile>(kSingleTiles) : kDoubleTiles) {
+    if (shared_bytes_of(matrices, tile) > hardware.shared_bytes) continue;
     for (Way way{&tile, whole}; way.chunks_in_part >= 1; way.chunks_in_part /= 2) {
       const double cycles = estimated_cycles(matrices, way, hardware);
       if (cycles < lowest) std::tie(lowest, best) = std::pair(cycles, way);
@@ -143,7 +145,7 @@ void emit_way(Planner& planner, const Matrices& matrices, const Way& way) {
 
 // The product alone, with a first axis for the parts, stored densely in `totals`.
 Kernel as_parts(Kernel kernel, int64_t parts, BufferId totals) {
-  const DType dtype = dot_type(kernel);
+  const DType dtype = total_type(kernel);
   kernel.shape.insert(kernel.shape.begin(), parts);
   for (Access& factor : kernel.factors) factor.strides.insert(factor.strides.begin(), 0);
   kernel.accesses.clear();
@@ -159,7 +161,7 @@ bool has_epilogue(const Kernel& kernel) {
 
 void emit_split_product(Planner& planner, Kernel kernel, const Way& way, int64_t parts) {
   planner.note(Feature::kSplitDepth);
-  const DType dtype = dot_type(kernel);
+  const DType dtype = total_type(kernel);
   const int64_t count = element_count(kernel.shape);
   const BufferId totals = planner.scratch(dtype, checked_mul(parts, count));
   Matrices split = as_matrices(as_parts(kernel, parts, totals));

@@ -10,9 +10,6 @@
 
 namespace isograd::cuda {
 
-// The type of the totals. A factor may be of a half type instead.
-inline DType dot_type(const Kernel& kernel) { return std::ranges::find(kernel.steps, Op::kDot, &Step::op)->dtype; }
-
 // C[M, N] = A[M, K] B[K, N] for each index of the batch. K is the "depth". If either M or N has the kernel's last axis,
 // N has it.
 struct Matrices {
@@ -23,7 +20,7 @@ struct Matrices {
   // Less than the depth in a split-K product, whose first axis then counts the parts.
   int64_t depth_of_part = 1;
 
-  [[nodiscard]] DType dtype() const { return dot_type(kernel); }
+  [[nodiscard]] DType dtype() const { return total_type(kernel); }
   // An element of a factor as it was loaded, in that type.
   [[nodiscard]] std::string term(size_t factor, const std::string& loaded) const {
     return expression(Op::kConvert, dtype(), kernel.factors[factor].dtype, loaded);
@@ -32,16 +29,24 @@ struct Matrices {
 
 Matrices as_matrices(Kernel kernel);
 
+// The rows and columns of C that a block computes.
+using TileSize = std::array<int, 2>;
+
 struct Tile {
-  std::array<int, 2> size;       // The rows and columns of C that a block computes.
+  TileSize size;
   std::array<int, 2> of_thread;  // Those that one thread has accumulators for.
+  int slice;                     // The terms of K that it takes between two barriers.
   int resident;                  // Blocks on each multiprocessor.
   double efficiency;             // An estimate of the share of cycles that do arithmetic.
 
+  [[nodiscard]] int totals() const { return of_thread[0] * of_thread[1]; }
   [[nodiscard]] int threads() const { return size[0] / of_thread[0] * (size[1] / of_thread[1]); }
 };
 
+int shared_bytes_of(const Matrices& matrices, const Tile& tile);
 void emit_tiled_product(Planner& planner, const Matrices& matrices, const Tile& tile);
+
+void emit_warpgroup_product(Planner& planner, const Matrices& matrices);
 
 // Declares `begin` and `end`, the range of the depth for the part that the coordinates name.
 void write_depth_range(Writer& writer, const Matrices& matrices);

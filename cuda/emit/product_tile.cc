@@ -9,24 +9,26 @@
 //   for each tile that this block takes                                          run
 //     find where the thread's lines of A and B start                             write_tile_place
 //     fetch and stash slice 0; fetch slice 1; barrier                            write_depth_loop
-//     for each slice s
-//       multiply slice s out of one buffer                                       write_multiply
-//       stash slice s + 1 in the other; fetch slice s + 2; barrier               write_stash, write_fetch
-//       at the end of a chunk of 256: add waiting totals, and push the sum       write_chunk_end
-//     run the body on the accumulators, and store                                write_epilogue
+//     for each chunk of 256 terms
+//       for each of its slices, s                                                write_slice
+//         multiply slice s out of one buffer                                     write_terms, write_update
+//         stash slice s + 1 in the other; fetch slice s + 2; barrier             write_stash, write_fetch
+//       add waiting totals, and push the sum                                     write_chunk_end
+//     run the body on the accumulators, and store                                product_epilogue.cc
 //
 // A and B are treated alike, as side 0 and side 1, and names in the source end in the side's number. A "line" is a row
 // of A or a column of B. M, N and K may each span several axes, which makes a convolution an implicit GEMM.
 //
 // The bits are the interpreter's because one thread does all the FMAs of an element's chunk, in the order of K, and
-// the chunks' totals are added in the arithmetic's tree. Totals wait for that on a stack in global scratch, one stack
-// for each block. To bound that memory, a product of several chunks launches only as many blocks as are resident.
+// the chunks' totals are added in the arithmetic's tree. Totals wait for that on a stack. Those that the very next
+// chunk will take are "near", in shared memory. The others are "far", in global scratch, where each block has a stack.
+// To bound that memory, a product with far totals launches only as many blocks as are resident.
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
 #include <limits>
 
-#include "cuda/emit/product.h"
+#include "cuda/emit/product_epilogue.h"
 
 namespace isograd::cuda {
 namespace {
@@ -34,9 +36,8 @@ namespace {
 // f32 elements in a 32-byte sector, the unit in which global memory is read. Neighbouring threads should use all of
 // one.
 constexpr int kSectorElements = 8;
-// Ops in an epilogue that is unrolled over a thread's rows. A longer one would make the kernel large and slow to
-// compile.
-constexpr size_t kMostUnrolledEpilogueSteps = 12;
+// Past so many waves of tiles, an uneven last one costs too little to earn a launch.
+constexpr int64_t kMostWavesToSpread = 16;
 
 // How a block's threads share the loads of one factor's slice. Neighbouring threads take neighbouring addresses, so
 // that the loads coalesce. A thread makes several passes: `p` counts them along the lines, and `q` along K.
@@ -55,27 +56,50 @@ class TileEmitter {
 
   void run() {
     planner_.note(tile_.of_thread[1] == 8 ? Feature::kLargeTile : Feature::kSmallTile);
-    const int64_t tiles = m_.batch.size * tiles_along(0) * tiles_along(1);
-    const auto levels = static_cast<int64_t>(
-        std::bit_width(static_cast<uint64_t>(std::max<int64_t>(ceil_div(m_.depth_of_part, kDotChunk), 1) - 1)));
-    const int64_t most_blocks = levels == 0 ? int64_t{1} << 24 : planner_.hardware().multiprocessors * tile_.resident;
-    const int64_t blocks = std::min(tiles, most_blocks);
-    const int64_t stack_size = levels * tile_.size[0] * tile_.size[1];
-    w_.pointer("stacks", dtype_, planner_.address(planner_.scratch(dtype_, blocks * stack_size)));
+    if (far_levels_ > 0) planner_.note(Feature::kFarTotals);
+    const Hardware& hardware = planner_.hardware();
+    const int shared_bytes = shared_bytes_of(m_, tile_);
+    const int resident = std::min(tile_.resident, hardware.shared_bytes / shared_bytes);
+    const int64_t tiles = tile_count(m_, tile_.size);
+    const int64_t most_blocks = far_levels_ == 0 ? int64_t{1} << 24 : hardware.multiprocessors * resident;
+    const int64_t stack_size = far_levels_ * tile_.size[0] * tile_.size[1];
+    w_.pointer("stacks", dtype_, planner_.address(planner_.scratch(dtype_, std::min(tiles, most_blocks) * stack_size)));
     w_.number("stack_size", stack_size);
+    w_.take_shared(shared_bytes);
 
     write_thread_places();
-    write("ROLLED for (idx tile = blockIdx.x; tile < ${tiles}; tile += gridDim.x) {",
-          {{"tiles", w_.number("tiles", tiles)}});
+    write("ROLLED for (idx tile = ${first} + blockIdx.x; tile < ${end}; tile += gridDim.x) {",
+          {{"first", w_.number("first_tile", 0)}, {"end", w_.number("end_tile", tiles)}});
     write_tile_place();
     write_depth_loop();
-    write_epilogue();
+    write_epilogue(w_, m_, {tile_.size, tile_.threads(), vector_, line_of(0, "r"), line_of(1, "c")});
+    write("__syncthreads();");
     w_.close();
-    w_.launch(blocks, tile_.threads(), tile_.threads(), tile_.resident);
+
+    launch(tiles, resident, most_blocks);
   }
 
  private:
-  [[nodiscard]] int64_t tiles_along(size_t side) const { return ceil_div(m_.sides[side].size, tile_.size[side]); }
+  // The GPU fills some multiprocessors before it gives others any block. So a last wave that is not full would take as
+  // long as a full one. It gets a launch of its own, with so much shared memory that its blocks must spread out.
+  void launch(int64_t tiles, int resident, int64_t most_blocks) {
+    const auto launch_tiles = [&](int64_t first, int64_t end) {
+      w_.change_number("first_tile", first);
+      w_.change_number("end_tile", end);
+      if (end > first) w_.launch(std::min(end - first, most_blocks), tile_.threads(), tile_.threads(), tile_.resident);
+    };
+    const Hardware& hardware = planner_.hardware();
+    const int64_t wave = hardware.multiprocessors * resident;
+    const int64_t last = tiles % wave;
+    const int64_t on_each = ceil_div(last, hardware.multiprocessors);
+    const bool spreads = last > 0 && on_each < resident && tiles < kMostWavesToSpread * wave;
+    launch_tiles(0, spreads ? tiles - last : tiles);
+    if (!spreads) return;
+    planner_.note(Feature::kSpreadWave);
+    w_.change_shared(hardware.shared_bytes / (on_each + 1) + 1024);
+    launch_tiles(tiles - last, tiles);
+  }
+
   // Elements from one k to the next in shared memory. The padding keeps vectors aligned, and puts the stores of a
   // transposing stash in different banks.
   [[nodiscard]] int pitch(size_t side) const { return tile_.size[side] + vector_; }
@@ -100,13 +124,6 @@ class TileEmitter {
       fetch.depth_step = threads / fetch.lanes;
     }
     return fetch;
-  }
-
-  // The length of a slice of K. Fetching by scalars, or across several axes, needs registers that the largest tiles can
-  // spare only with the shorter slice.
-  [[nodiscard]] int choose_slice() const {
-    const bool is_plain = kernel_.depth.size() == 1 && fetches_[0].width > 1 && fetches_[1].width > 1;
-    return is_plain || tile_.of_thread[1] < 8 ? 16 : 8;
   }
 
   [[nodiscard]] int line_passes(size_t side) const { return tile_.size[side] / fetches_[side].line_step; }
@@ -167,7 +184,7 @@ class TileEmitter {
     w_.fix("COLUMNS", tile_.of_thread[1]);
     w_.fix("BUFFER", slice_ * (pitch(0) + pitch(1)));
     write(R"(
-      SHARED(${float}, buffers, 2 * BUFFER);
+      ${float}* const buffers = (${float}*)shared;
       const u32 t = threadIdx.x;)");
     const int across = tile_.size[1] / tile_.of_thread[1];
     if (across >= 8) {
@@ -182,15 +199,13 @@ class TileEmitter {
       write_side(side, fetches_[side].is_along_depth
                            ? "const int line${side} = t / ${lanes}, deep${side} = t % ${lanes} * ${width};"
                            : "const int line${side} = t % ${lanes} * ${width}, deep${side} = t / ${lanes};");
-      w_.number(StrCat("side", side), m_.sides[side].size);
     }
   }
 
   // Finds the offset of each line that the thread fetches. Lines past the edge of the matrix read the last ones again,
   // and the epilogue drops their results.
   void write_tile_place() {
-    w_.split("tile", {{"batch", m_.batch.size}, {"tile0", tiles_along(0)}, {"tile1", tiles_along(1)}});
-    write_coordinates(w_, kernel_, m_.batch.axes, "batch");
+    write_tile_coordinates(w_, m_, tile_.size, "tile");
     write_depth_range(w_, m_);
     for (size_t side = 0; side < 2; ++side) {
       const Fetch& fetch = fetches_[side];
@@ -271,62 +286,96 @@ class TileEmitter {
     }
   }
 
-  // The micro-kernel. For each k of the slice, it loads the thread's lines of both factors and does a rank-1 update.
-  void write_multiply() {
-    w_.unroll("k", slice_);
+  // Loads the thread's lines of both factors at this k of the slice, into one of two sets of registers.
+  void write_terms(const char* set, const char* k) {
     for (size_t side = 0; side < 2; ++side) {
       write_side(
           side,
-          "${vector} terms${side}[${count}];\n"
-          "UNROLL for (int g = 0; g < ${count}; ++g) terms${side}[g] = "
-          "READ(${vector}, buffers + (buffer + own${side} + (${shared_start} + k * ${pitch} + g * ${spacing})));",
-          {{"count", tile_.of_thread[side] / vector_}});
+          "UNROLL for (int g = 0; g < ${count}; ++g) terms${side}[${set}][g] = "
+          "READ(${vector}, buffers + (buffer + own${side} + (${shared_start} + (${k}) * ${pitch} + g * ${spacing})));",
+          {{"count", tile_.of_thread[side] / vector_}, {"set", set}, {"k", k}});
     }
-    write(R"(
-      UNROLL for (int r = 0; r < ROWS; ++r) {
-        const ${float} term = terms0[r / VECTOR].e[r % VECTOR];
-        UNROLL for (int g = 0; g < COLUMNS / VECTOR; ++g) {
-          UNROLL for (int e = 0; e < VECTOR; ++e) totals[r][g * VECTOR + e] = ${fma};
-        }
-      })",
-          {{"fma", expression(Op::kFma, dtype_, dtype_, "term", "terms1[g].e[e]", "totals[r][g * VECTOR + e]")}});
-    w_.close();
+  }
+
+  // The micro-kernel: a rank-1 update. Going back and forth along the rows lets each FMA reuse an operand of the one
+  // before it.
+  void write_update(const char* set) {
+    w_.unroll("r", tile_.of_thread[0]);
+    w_.unroll("j", tile_.of_thread[1]);
+    write("const int c = r % 2 ? COLUMNS - 1 - j : j;");
+    write("totals[r][c] = ${fma};",
+          {{"fma", expression(Op::kFma, dtype_, dtype_, StrCat("terms0[", set, "][r / VECTOR].e[r % VECTOR]"),
+                              StrCat("terms1[", set, "][c / VECTOR].e[c % VECTOR]"), "totals[r][c]")}});
+    w_.close(2);
   }
 
   // Writes `code` for each vector of the thread's totals, with `own` for them and `slot` for their place on the stack.
   // The threads' slots are interleaved, so that the accesses coalesce.
-  void for_each_stack_slot(std::string_view code, Placeholders values = {}) {
+  void for_each_stack_slot(const char* slots, std::string_view code, Placeholders values = {}) {
     write(R"(
-      ${float}* const slots = stacks + (blockIdx.x * stack_size + (level * ROWS * COLUMNS * THREADS + t * VECTOR));
       UNROLL for (int r = 0; r < ROWS; ++r) {
         UNROLL for (int c = 0; c < COLUMNS; c += VECTOR) {
-          ${float}* const slot = slots + (r * COLUMNS + c) * THREADS;
-          ${float}* const own = totals[r] + c;)");
+          ${float}* const slot = ${slots} + t * VECTOR + (r * COLUMNS + c) * THREADS;
+          ${float}* const own = totals[r] + c;)",
+          {{"slots", slots}});
     write(code, std::move(values));
     w_.close(2);
   }
 
+  void write_take(const char* slots) {
+    for_each_stack_slot(slots, R"(
+      const ${vector} earlier = READ(${vector}, slot);
+      UNROLL for (int e = 0; e < VECTOR; ++e) own[e] = ${sum};)",
+                        {{"sum", joined(Op::kAdd, dtype_, "earlier.e[e]", "own[e]")}});
+  }
+
+  void write_put(const char* slots) {
+    for_each_stack_slot(slots, R"(
+      ${vector} saved;
+      UNROLL for (int e = 0; e < VECTOR; ++e) saved.e[e] = own[e], own[e] = 0;
+      WRITE(${vector}, slot) = saved;)");
+  }
+
   // Adds the waiting totals that the tree joins to this chunk's. Unless it is the last, pushes the sum and starts anew.
+  // `joins` has a bit for each of their levels, and the lowest is the near one.
   void write_chunk_end() {
-    const auto take = [&] {
-      for_each_stack_slot(R"(
-        const ${vector} earlier = READ(${vector}, slot);
-        UNROLL for (int e = 0; e < VECTOR; ++e) own[e] = ${sum};)",
-                          {{"sum", joined(Op::kAdd, dtype_, "earlier.e[e]", "own[e]")}});
-    };
-    const auto put = [&] {
-      for_each_stack_slot(R"(
-        ${vector} saved;
-        UNROLL for (int e = 0; e < VECTOR; ++e) saved.e[e] = own[e], own[e] = 0;
-        WRITE(${vector}, slot) = saved;)");
-    };
-    write("const idx chunk = (first - begin) / ${chunk_size};");
-    write_chunk_tree(w_, take, put);
+    const char* far = "stacks + (blockIdx.x * stack_size + (level - 1) * ROWS * COLUMNS * THREADS)";
+    const char* near = "buffers + 2 * BUFFER";
+    write(R"(
+      const idx joins = stop == end ? chunk : chunk & ~(chunk + 1);
+      if (joins != 0) {)");
+    write_take(near);
+    write(R"(
+      }
+      int level = 0;
+      ROLLED for (idx waiting = joins; waiting != 0; waiting >>= 1, ++level) {
+        if ((joins & (joins - 1)) >> level & 1) {)");
+    if (far_levels_ > 0) write_take(far);
+    w_.close(2);
+    write("if (stop == end) break;\nif (chunk % 2 == 0 || stop + ${chunk_size} >= end) {");
+    write_put(near);
+    write("} else {");
+    if (far_levels_ > 0) write_put(far);
+    w_.close();
   }
 
   // One barrier for each slice is enough: a buffer is written only after the barrier that followed its last use. Each
   // fetch stands before a barrier, because ptxas, when short of registers, would otherwise move the loads down to their
-  // use, where no FMAs hide their latency.
+  // use, where no FMAs hide their latency. Terms are loaded one update ahead, so the last update of a slice hides
+  // the first loads of the next.
+  void write_slice() {
+    w_.unroll("k", slice_ - 1);
+    write_terms("(k + 1) % 2", "k + 1");
+    write_update("k % 2");
+    w_.close();
+    write("buffer = BUFFER - buffer;");
+    write_stash("first + SLICE");
+    write_fetch("first + 2 * SLICE");
+    write("__syncthreads();");
+    write_terms("0", "0");
+    write_update("1");
+  }
+
   void write_depth_loop() {
     write(R"(
       ${float} totals[ROWS][COLUMNS] = {{0}};
@@ -336,45 +385,24 @@ class TileEmitter {
     write_fetch("begin + SLICE");
     write(R"(
       __syncthreads();
-      ROLLED for (idx first = begin; first < end; first += SLICE) {
-        const bool is_last = first + SLICE >= end;)");
-    write_multiply();
-    write("buffer ^= BUFFER;");
-    write_stash("first + SLICE");
-    write_fetch("first + 2 * SLICE");
-    write(R"(
-      __syncthreads();
-      if (is_last || (first + SLICE) % ${chunk_size} == 0) {)");
-    write_chunk_end();
-    w_.close(2);
+      ${vector} terms0[2][ROWS / VECTOR], terms1[2][COLUMNS / VECTOR];
+      ROLLED for (idx chunk = 0, first = begin;; ++chunk) {
+        const idx stop = LESSER(end, first + ${chunk_size});)");
+    write_terms("0", "0");
+    write("ROLLED do {");
+    write_slice();
+    write("} while ((first += SLICE) < stop);");
+    if (m_.depth_of_part > kDotChunk) {
+      write_chunk_end();
+    } else {
+      write("break;");
+    }
+    w_.close();
   }
 
-  // Runs the kernel's body on one row of accumulators at a time. Registers cannot be indexed by a variable, and the
-  // loop may be too long to unroll. So the body always reads totals[0], and each pass shifts the other rows up by one.
-  void write_epilogue() {
-    const bool has_last_axis = m_.sides[1].axes.back() == rank_of(kernel_.shape) - 1;
-    const int width = has_last_axis ? std::min(vector_, vector_width(kernel_)) : 1;
-    write_side(0, R"(
-      ${unroll} for (int r = 0; r < ROWS; ++r) {
-        const idx row = tile0 * ${tile_lines} + own0 + r / VECTOR * ${spacing} + r % VECTOR;)",
-               {{"unroll", kernel_.steps.size() <= kMostUnrolledEpilogueSteps ? "UNROLL" : "ROLLED"}});
-    write_coordinates(w_, kernel_, m_.sides[0].axes, "row");
-    // The body's loop counts `u` over the row, and stores `width` columns at a time.
-    const auto locate = [&] {
-      write_side(1, R"(
-        const idx column = tile1 * ${tile_lines} + own1 + u * ${stored} / VECTOR * ${spacing} + u * ${stored} % VECTOR;
-        const bool inside = row < side0 && column < side1;)",
-                 {{"stored", width}});
-      write_coordinates(w_, kernel_, m_.sides[1].axes, StrCat("column / ", width), width);
-    };
-    Body body(w_, kernel_);
-    give_total(body, m_, StrCat("totals[0][u * ", width, " + e]"));
-    body.write({.items = tile_.of_thread[1] / width, .width = width, .locate = locate, .stores = kernel_.stores});
-    write(R"(
-        UNROLL for (int later = 1; later < ROWS; ++later) {
-          UNROLL for (int c = 0; c < COLUMNS; ++c) totals[later - 1][c] = totals[later][c];
-        }
-      })");
+  // The line of the tile, along this side, of the thread's accumulator with this number.
+  [[nodiscard]] std::string line_of(size_t side, const char* number) const {
+    return Substitute("own$0 + $1 / VECTOR * $2 + $1 % VECTOR", side, number, spacing(side));
   }
 
   Planner& planner_;
@@ -387,10 +415,22 @@ class TileEmitter {
   const std::string type_ = value_type(dtype_);
   const std::string vectors_ = w_.vector_type(dtype_, vector_);
   const std::array<Fetch, 2> fetches_ = {plan_fetch(0), plan_fetch(1)};
-  const int slice_ = choose_slice();
+  const int slice_ = tile_.slice;
+  // The levels of the stack that are in global memory. Three chunks need none.
+  const int64_t far_levels_ =
+      m_.depth_of_part <= 3 * kDotChunk
+          ? 0
+          : static_cast<int64_t>(std::bit_width(static_cast<uint64_t>((m_.depth_of_part - 1) / kDotChunk))) - 1;
 };
 
 }  // namespace
+
+int shared_bytes_of(const Matrices& matrices, const Tile& tile) {
+  const int size = byte_size(matrices.dtype());
+  const int buffers = 2 * tile.slice * ((tile.size[0] + tile.size[1]) * size + 2 * kVectorBytes);
+  const int waiting = matrices.depth_of_part > kDotChunk ? tile.size[0] * tile.size[1] * size : 0;
+  return std::max(buffers + waiting, staged_bytes(matrices, tile.size));
+}
 
 void emit_tiled_product(Planner& planner, const Matrices& matrices, const Tile& tile) {
   TileEmitter(planner, matrices, tile).run();

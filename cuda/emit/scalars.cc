@@ -38,6 +38,7 @@ typedef unsigned char u8;
 #define ARGUMENT(i) arguments.word[i]
 #define GLOBAL(address) __cvta_global_to_generic(address)
 #define SHARED(type, name, count) __shared__ __align__(16) type name[count]
+#define SHARED_OF_LAUNCH(name) extern __shared__ __align__(1024) u8 name[]
 #define READ(type, pointer) (*(const type*)(pointer))
 #define WRITE(type, pointer) (*(type*)(pointer))
 #define UNROLL _Pragma("unroll")
@@ -73,6 +74,18 @@ HELPER f32 max_f32(f32 a, f32 b) { f32 x; asm("max.NaN.f32 %0, %1, %2;" : "=f"(x
 #else
 EXTREME(min_f32, f32, __float_as_uint, __uint_as_float, <, |)
 EXTREME(max_f32, f32, __float_as_uint, __uint_as_float, >, &)
+#endif
+
+// Copies a vector, or else zeros, to shared memory. A thread can wait for all but its latest groups of copies.
+#if __CUDA_ARCH__ >= 800
+#define START_COPY(type, to, from, is_real) asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" \
+  :: "r"((u32)__cvta_generic_to_shared(to)), "l"(__cvta_generic_to_global(from)), "r"((is_real) ? 16 : 0) : "memory")
+#define END_COPIES() asm volatile("cp.async.commit_group;" ::: "memory")
+#define AWAIT_COPIES(latest) asm volatile("cp.async.wait_group %0;" :: "n"((int)(latest)) : "memory")
+#else
+#define START_COPY(type, to, from, is_real) { type copied = {{0}}; if (is_real) copied = READ(type, from); WRITE(type, to) = copied; }
+#define END_COPIES()
+#define AWAIT_COPIES(latest)
 #endif
 
 // A warp adds the product of 16 x 32 and 32 x 8 bytes to 16 x 8 totals, in the fragments of mma.m16n8k32.

@@ -62,7 +62,7 @@ std::string Writer::declare(std::string name, Argument argument, const std::stri
                             const std::string& conversion) {
   const auto [entry, is_new] = name_of_.try_emplace({name, argument.value, argument.base});
   if (!is_new) return entry->second;
-  if (!names_.insert(name).second) name += StrCat("_", arguments_.size());
+  if (!number_of_.try_emplace(name, arguments_.size()).second) name += StrCat("_", arguments_.size());
   arguments_.push_back(argument);
   declarations_.push_back(Substitute("  $0 const $1 = $2;\n", type, name, conversion));
   return entry->second = name;
@@ -81,9 +81,16 @@ std::string Writer::scalar(const std::string& name, DType dtype, Bits bits) {
 
 void Writer::fix(const char* name, int64_t value) { definitions_ += Substitute("  enum { $0 = $1 };\n", name, value); }
 
+void Writer::take_shared(int64_t bytes) {
+  change_shared(bytes);
+  write("SHARED_OF_LAUNCH(shared);");
+}
+
+void Writer::change_number(const std::string& name, int64_t value) { arguments_[number_of_.at(name)] = {value}; }
+
 std::string Writer::vector_type(DType dtype, int width) {
   std::string name = StrCat(memory_type(dtype), "x", width);
-  if (names_.insert(name).second) {
+  if (vector_types_.insert(name).second) {
     definitions_ += Substitute("  typedef struct __align__($0) { $1 e[$2]; } $3;\n",
                                std::min(kVectorBytes, width * byte_size(dtype)), memory_type(dtype), width, name);
   }
@@ -125,8 +132,8 @@ void Writer::launch(int64_t blocks, int threads, int most_threads, int resident)
   for (size_t i = 0; i < declarations_.size(); ++i) {
     text += Substitute(declarations_[i], StrCat(fits ? "ARGUMENT(" : "TABLE(", i, ")"));
   }
-  if (!fits) arguments_ = {planner_.add_to_table(arguments_)};
-  planner_.add_launch(kind_, StrCat(text, code_, "}\n"), blocks, threads, std::move(arguments_));
+  planner_.add_launch(kind_, StrCat(text, code_, "}\n"), blocks, threads, shared_bytes_,
+                      fits ? arguments_ : std::vector{planner_.add_to_table(arguments_)});
 }
 
 void Writer::begin_threads(int64_t count) {

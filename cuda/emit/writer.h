@@ -62,6 +62,8 @@ class Writer {
   std::string scalar(const std::string& name, DType dtype, Bits bits);
   // A constant of the source.
   void fix(const char* name, int64_t value);
+  // Declares `shared`, the bytes that a launch gives each block, in place of SHARED. They may exceed 48 KiB.
+  void take_shared(int64_t bytes);
   // A struct of `width` elements, `e`, that moves as one access.
   std::string vector_type(DType dtype, int width);
 
@@ -74,6 +76,9 @@ class Writer {
 
   // `most_threads` and `resident`, the blocks for each multiprocessor, bound the registers.
   void launch(int64_t blocks, int threads, int most_threads, int resident = 1);
+  // Before a further launch of the same kernel, these change an argument and the shared memory.
+  void change_number(const std::string& name, int64_t value);
+  void change_shared(int64_t bytes) { shared_bytes_ = static_cast<int>(bytes); }
   // Declares `thread`, and returns from those past the count.
   void begin_threads(int64_t count);
   void launch_threads();
@@ -89,10 +94,12 @@ class Writer {
   std::string code_;
   int depth_ = 1;
   int64_t thread_count_ = 0;
+  int shared_bytes_ = 0;
   std::vector<Argument> arguments_;
   std::vector<std::string> declarations_;  // By argument, with $0 for its word.
   std::map<std::tuple<std::string, int64_t, int>, std::string> name_of_;
-  std::set<std::string> names_;
+  std::map<std::string, size_t> number_of_;  // The first argument with each name.
+  std::set<std::string> vector_types_;
 };
 
 }  // namespace isograd::cuda

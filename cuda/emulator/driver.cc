@@ -25,6 +25,7 @@ struct Node {
   const Entry* entry = nullptr;
   unsigned blocks = 0;
   unsigned threads = 0;
+  unsigned shared_bytes = 0;
   std::vector<uint64_t> arguments;
   size_t index = 0;  // In its graph.
 };
@@ -36,6 +37,7 @@ struct Emulated {
   std::mutex mutex;
   Allocations allocations;
   std::map<uint64_t, MemoryReservation> reservations;
+  std::map<const CUfunc_st*, unsigned> allowed_shared_bytes;
   std::atomic<Order> order = Order::kForward;
 };
 
@@ -78,20 +80,21 @@ void* on_device(Address address, size_t bytes) {
 
 Node node_of(const KernelNode& given) {
   const auto* entry = reinterpret_cast<const Entry*>(given.function);
-  require(given.grid.y == 1 && given.grid.z == 1 && given.block.y == 1 && given.block.z == 1 &&
-              given.dynamic_shared_bytes == 0 && given.extra == nullptr,
-          "only launches of one dimension, with static shared memory, are emulated");
+  require(given.grid.y == 1 && given.grid.z == 1 && given.block.y == 1 && given.block.z == 1 && given.extra == nullptr,
+          "only launches of one dimension are emulated");
+  require(given.dynamic_shared_bytes <= state().allowed_shared_bytes.at(given.function),
+          "this kernel's blocks cannot have ", given.dynamic_shared_bytes, " bytes of shared memory");
   require(given.grid.x >= 1 && given.grid.x <= kMostBlocks, "a grid cannot have ", given.grid.x, " blocks");
   require(given.block.x >= 1 && given.block.x <= std::min(entry->most_threads, kMostThreads),
           "this kernel's blocks cannot have ", given.block.x, " threads");
   require(entry->words <= kMostWords, "a kernel cannot have more than 4 KiB of parameters");
   const auto* words = static_cast<const uint64_t*>(given.parameters[0]);
-  return {entry, given.grid.x, given.block.x, {words, words + entry->words}};
+  return {entry, given.grid.x, given.block.x, given.dynamic_shared_bytes, {words, words + entry->words}};
 }
 
 void run(const Node& node) {
-  const std::string fault = run_grid(*node.entry, node.arguments.data(), node.blocks, node.threads, state().allocations,
-                                     state().order == Order::kReversed);
+  const std::string fault = run_grid(*node.entry, node.arguments.data(), node.blocks, node.threads, node.shared_bytes,
+                                     state().allocations, state().order == Order::kReversed);
   if (fault.empty()) return;
   Dl_info symbol{};
   dladdr(node.entry, &symbol);
@@ -110,9 +113,10 @@ void add_device_calls(Driver& driver) {
   };
   // Those of an H100.
   driver.attribute = [](int* value, int which, int) {
-    return answer(value, which == kMultiprocessorCount ? Hardware().multiprocessors
-                         : which == kCapabilityMajor   ? 9
-                                                       : 0);
+    return answer(value, which == kMultiprocessorCount      ? Hardware().multiprocessors
+                         : which == kMostSharedBytesOfBlock ? Hardware().shared_bytes
+                         : which == kCapabilityMajor        ? 9
+                                                            : 0);
   };
   driver.retain_primary_context = [](CUctx_st** context, int) {
     return answer(context, reinterpret_cast<CUctx_st*>(&state()));
@@ -194,6 +198,14 @@ void add_kernel_calls(Driver& driver) {
     return in_context([&] {
       *function = static_cast<CUfunc_st*>(dlsym(module, name));
       require(*function != nullptr, "the module has no ", name);
+      state().allowed_shared_bytes[*function] = kUsualSharedBytes;
+    });
+  };
+  driver.set_attribute = [](CUfunc_st* function, int which, int value) {
+    return in_context([&] {
+      require(which == kMostSharedBytesOfLaunch && std::cmp_less_equal(value, kMostSharedBytes),
+              "no kernel can have that");
+      state().allowed_shared_bytes[function] = value;
     });
   };
   driver.launch = [](CUfunc_st* function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x, unsigned y,

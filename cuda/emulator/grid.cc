@@ -19,7 +19,6 @@ namespace isograd::cuda::emulator {
 namespace {
 
 constexpr unsigned kWarp = 32;
-constexpr unsigned kMostSharedBytes = 48 << 10;
 constexpr size_t kStackBytes = 512 << 10;
 
 enum class State : uint8_t { kReady, kAtShuffle, kAtBarrier, kDone };
@@ -51,7 +50,7 @@ class Grid {
 
   Machine& machine() { return machine_; }
   std::string run(const Entry& entry, const uint64_t* arguments, unsigned blocks, unsigned threads,
-                  const Allocations& allocations, bool is_reversed);
+                  unsigned shared_bytes, const Allocations& allocations, bool is_reversed);
 
   // These run on a thread's own stack.
   void run_thread() {
@@ -73,8 +72,8 @@ class Grid {
   }
 
   void* shared(unsigned bytes) {
-    if (bytes > kMostSharedBytes) fault("asks for more than 48 KiB of shared memory");
-    shared_bytes_ = bytes;
+    if (bytes > kUsualSharedBytes) fault("asks for more than 48 KiB of shared memory");
+    if (bytes > 0) shared_bytes_ = bytes;
     return shared_.data();
   }
 
@@ -266,7 +265,7 @@ void Grid::run_block() {
 }
 
 std::string Grid::run(const Entry& entry, const uint64_t* arguments, unsigned blocks, unsigned threads,
-                      const Allocations& allocations, bool is_reversed) {
+                      unsigned shared_bytes, const Allocations& allocations, bool is_reversed) {
   const FloatEnvironment environment;
   entry_ = &entry;
   arguments_ = arguments;
@@ -274,7 +273,7 @@ std::string Grid::run(const Entry& entry, const uint64_t* arguments, unsigned bl
   is_reversed_ = is_reversed;
   fault_ = nullptr;
   recent_ = {};
-  shared_bytes_ = 0;
+  shared_bytes_ = shared_bytes;
   machine_.blocks = blocks;
   machine_.threads = threads;
   for (unsigned i = 0; i < blocks && fault_ == nullptr; ++i) {
@@ -298,8 +297,8 @@ bool is_allocated(const Allocations& allocations, uint64_t address, uint64_t byt
 Machine* the_machine() { return &grid().machine(); }
 
 std::string run_grid(const Entry& entry, const uint64_t* arguments, unsigned blocks, unsigned threads,
-                     const Allocations& allocations, bool is_reversed) {
-  return grid().run(entry, arguments, blocks, threads, allocations, is_reversed);
+                     unsigned shared_bytes, const Allocations& allocations, bool is_reversed) {
+  return grid().run(entry, arguments, blocks, threads, shared_bytes, allocations, is_reversed);
 }
 
 }  // namespace isograd::cuda::emulator

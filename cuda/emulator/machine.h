@@ -13,7 +13,7 @@ struct Machine {
   unsigned threads = 0;
   unsigned blocks = 0;
   void* (*access)(const void* address, unsigned bytes, int is_write) = nullptr;
-  void* (*shared)(unsigned bytes) = nullptr;
+  void* (*shared)(unsigned bytes) = nullptr;  // 0 asks for what the launch has given.
   void (*barrier)(int line) = nullptr;
   uint64_t (*shuffle)(unsigned mask, uint64_t value, int distance, int line) = nullptr;
   uint64_t (*mul_high)(uint64_t, uint64_t) = nullptr;
@@ -66,6 +66,7 @@ union twice { long long bits; double value; };
 #define ARGUMENT(i) arguments[i]
 #define GLOBAL(address) (address)
 #define SHARED(type, name, count) type* const name = m->shared(sizeof(type) * (count))
+#define SHARED_OF_LAUNCH(name) unsigned char* const name = m->shared(0)
 #define READ(type, pointer) (*(const type*)m->access(pointer, sizeof(type), 0))
 #define WRITE(type, pointer) (*(type*)m->access(pointer, sizeof(type), 1))
 #define UNROLL

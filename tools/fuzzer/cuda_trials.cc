@@ -15,12 +15,16 @@ using cuda::emulator::Order;
 using DeviceSource = const cuda::Device& (*)();
 
 constexpr cuda::Device::Options kStrict = {.reuses_memory = false, .most_idle_kernels = 512};
+constexpr int kSharedBytesOfTuring = 64 << 10;
 constexpr cuda::Hardware kAsIfHuge = {.multiprocessors = 3, .most_arguments = 4, .narrow_index_limit = 0};
 
 // Few multiprocessors make small products and sums take the paths that large ones do, and small blocks make loops.
 cuda::Hardware small_gpu(const Graph& graph) {
   const int64_t side = kDotChunk << graph.size() % 4 / 2;
   return {.multiprocessors = 1,
+          .has_warpgroups = graph.size() % 3 == 0,
+          .shared_bytes = graph.size() % 3 == 1 ? kSharedBytesOfTuring : cuda::Hardware().shared_bytes,
+          .most_thin_lines = graph.size() % 3 == 0 ? 0 : cuda::Hardware().most_thin_lines,
           .loops = {.least_elements = 0,
                     .block_side = side,
                     .block_elements = side * side << graph.size() % 2,
