@@ -91,11 +91,11 @@ class WarpgroupTile {
   // An instruction on all accumulators, in the order of its fragments. Naming them also keeps the compiler from moving
   // a use of one across a wait.
   void write_asm(const std::string& instruction, std::string_view inputs = "") {
-    std::vector<std::string> operands;
-    for (int i = 0; i < size_[1] / 2; ++i) {
-      operands.push_back(Substitute("\"+r\"(totals[$0][$1])", i / 2 % 2, i / 4 * 2 + i % 2));
+    std::vector<std::string> operands(size_[1] / 2);
+    for (size_t i = 0; i < operands.size(); ++i) {
+      operands[i] = Substitute(R"("+r"(totals[$0][$1]))", i / 2 % 2, i / 4 * 2 + i % 2);
     }
-    w_.write("asm volatile(\"$0\" : $1 : $2 : \"memory\");", instruction, absl::StrJoin(operands, ", "),
+    w_.write(R"(asm volatile("$0" : $1 : $2 : "memory");)", instruction, absl::StrJoin(operands, ", "),
              std::string(inputs));
   }
 
