@@ -5,6 +5,7 @@
 #include "frontend/aten/common.h"
 #include "frontend/aten/exponents.h"
 #include "frontend/aten/philox.h"
+#include "frontend/aten/pieces.h"
 #include "frontend/aten/rejection.h"
 #include "ir/math/scalar.h"
 
@@ -42,8 +43,10 @@ Value unit(const Dims& shape, DType dtype, Context& context) {
 }
 
 // Never 0, which would have no logarithm.
+Value exponential_from(Value u) { return -log1p(-maximum(u, u.dtype() == DType::kF64 ? 0x1p-54 : 0x1p-25)); }
+
 Value unit_exponential(const Dims& shape, DType dtype, Context& context) {
-  return -log1p(-maximum(unit(shape, dtype, context), dtype == DType::kF64 ? 0x1p-54 : 0x1p-25));
+  return exponential_from(unit(shape, dtype, context));
 }
 
 Value uniform(const Dims& shape, DType dtype, Value from, Value to, Context& context) {
@@ -169,18 +172,29 @@ Value randperm(int64_t count, OptionalType dtype, Context& context) {
   return convert(argsort(random_bits(context.random_key(), {count}), 0, false), type);
 }
 
+// In each row, the first to ring of clocks whose rates are its probabilities. A rate of -0 must never ring either.
+Value draw_without_replacement(Value rates, int64_t samples, Value key) {
+  constexpr int64_t kPieces = 8;
+  const int axis = rates.rank() - 1;
+  return by_pieces(rates, 0, axis == 0 ? 1 : kPieces, [&](Value rows, int64_t start) {
+    const Value first = key.builder().constant(DType::kI64, start * rows.size(axis), {});
+    const Value times =
+        exponential_from(random_uniform_from(key, first, rows.shape())) / convert(abs(rows), DType::kF64);
+    return slice(argsort(times, axis, false), axis, 0, samples);
+  });
+}
+
 Value multinomial(const TensorView& self, int64_t samples, bool replacement, Context& context) {
   require(self.rank() == 1 || self.rank() == 2, "the probabilities must have rank 1 or 2");
   const int axis = self.rank() - 1;
   const int64_t size = self.size(axis);
   require(samples > 0 && size > 0 && (replacement || samples <= size), "cannot draw ", samples, " of ", size);
-  const Value p = convert(wide(self), DType::kF64);
-  check_between(context, 0, p, std::numeric_limits<double>::max(), "a probability is negative, infinite or NaN");
-  check_order(context, parameter(context, PythonNumber(kLeastPositive)), reduce(Op::kMax, p, {axis}),
-              "all probabilities of a row are 0");
-  // The first to ring of clocks whose rates are p.
-  if (!replacement)
-    return slice(argsort(unit_exponential(p.shape(), DType::kF64, context) / p, axis, false), axis, 0, samples);
+  const Value given = wide(self);
+  check_between(context, 0, given, largest_float(given.dtype()), "a probability is negative, infinite or NaN");
+  check_order(context, parameter(context, PythonNumber(kLeastPositive)),
+              convert(reduce(Op::kMax, given, {axis}), DType::kF64), "all probabilities of a row are 0");
+  if (!replacement) return draw_without_replacement(given, samples, context.random_key());
+  const Value p = convert(given, DType::kF64);
   // A running sum in tree order may dip, or rise at a zero, by a rounding.
   const Value ends = scan(Op::kMax, select(p > 0, scan(Op::kAdd, p, axis), 0), axis);
   const Value points = unit(with_size(p.shape(), axis, samples), DType::kF64, context) * slice(ends, axis, size - 1, 1);
@@ -217,7 +231,7 @@ Value log_normal(const TensorView& self, PythonNumber mean, PythonNumber deviati
 Value natural_parameter(Value x, Context& context) {
   x = convert(x, DType::kF64);
   check_order(context, constant_like(x, 0), x, "a parameter is negative or NaN");
-  return x;
+  return abs(x);  // It may be -0.
 }
 
 // As in PyTorch it is never 0, so that its logarithm is finite.

@@ -119,6 +119,15 @@ TEST(Random, FollowsTheDistributionsThatAreDrawnByRejection) {
   }
 }
 
+TEST(Random, TakesAParameterOfMinusZeroAsZero) {
+  const std::vector<Numbers> results =
+      evaluate({"aten.arange.default(2, dtype = torch.float32)", "aten.neg.default(aten.zeros.default([2]))",
+                "aten.copysign.Tensor(r0, aten.sub.Tensor(r0, 0.5))", "aten.multinomial.default(r2, 2)",
+                "aten._standard_gamma.default(r1)"});
+  EXPECT_THAT(results[3], testing::ElementsAre(1, 0));
+  EXPECT_THAT(results[4], testing::Each(testing::Lt(1e-30)));
+}
+
 TEST(Random, NormalNeighboursAreUncorrelated) {
   const Numbers z = evaluate({"aten.randn.default([8000])"})[0];
   for (const int lag : {1, 2, 3, 4}) {
