@@ -1,5 +1,6 @@
 """The formulas of recurrent layers give the bits of PyTorch's own composite operators for the CPU."""
 
+import contextlib
 import gc
 import weakref
 from unittest import mock
@@ -7,6 +8,7 @@ from unittest import mock
 import isograd
 import pytest
 import torch
+from isograd._modes import _stack
 from isograd._rules import _formulas, _fusing, _recurrent
 from isograd._torch import IS_TESTED_RELEASE
 from samples import bits
@@ -16,6 +18,7 @@ from torch._dynamo import compiled_autograd
 from torch.nn.utils.rnn import pack_padded_sequence
 from torch.utils._pytree import tree_leaves
 from torch.utils.checkpoint import checkpoint
+from torch.utils.flop_counter import FlopCounterMode
 
 LAYERS = {
     "LSTM": lambda: nn.LSTM(5, 7, 2, dropout=0.3, bidirectional=True, batch_first=True),
@@ -136,8 +139,10 @@ def third_derivatives(layer, x):
     return gradients_of(loss, layer, x)
 
 
-def checkpointed(layer, x):
-    return gradients_of(loss_of(checkpoint(layer, x, use_reentrant=False)), layer, x)
+def mapped_gradients(layer, x):
+    _fusing._program.cache_clear()
+    result = layer(x)[0]
+    return torch.vmap(lambda seed: torch.autograd.grad(result, x, seed))(torch.randn(2, *result.shape))
 
 
 def batched_gradients(layer, x):
@@ -170,7 +175,7 @@ def test_fused_steps(name, run):
     assert_fused_like_pytorchs(name, run)
 
 
-@pytest.mark.parametrize("run", [third_derivatives, checkpointed, batched_gradients, negated_gradient])
+@pytest.mark.parametrize("run", [third_derivatives, mapped_gradients, batched_gradients, negated_gradient])
 @pytest.mark.parametrize("name", ["projected", "GRU"])
 def test_fused_steps_in_unusual_passes(name, run):
     assert_fused_like_pytorchs(name, run)
@@ -194,7 +199,63 @@ def test_fused_steps_in_other_types(dtype):
     assert_fused_like_pytorchs("LSTM", train, dtype)
 
 
-@pytest.mark.parametrize("scope", [isograd.find_nan, isograd.leaks, lambda: isograd.exact(allow=["aten.cos"])])
+@contextlib.contextmanager
+def inference_with_gradients_on():
+    with torch.inference_mode(), torch.enable_grad():
+        yield
+
+
+@contextlib.contextmanager
+def autocast_after_exact():
+    with _stack.only([]), torch.autocast("cpu"):
+        yield
+
+
+def no_saving_hooks():
+    return torch.autograd.graph.disable_saved_tensors_hooks("none here")
+
+
+@pytest.mark.parametrize(
+    "scope", [torch.inference_mode, torch.autograd.detect_anomaly, no_saving_hooks, autocast_after_exact]
+)
+def test_the_first_backward_leaves_no_mark_on_its_recording(scope):
+    def run(layer, x):
+        _fusing._program.cache_clear()
+        loss = loss_of(layer(x[:2]))
+        with scope():
+            first = gradients_of(loss, layer, x)
+        return first, train(layer, x[:2])
+
+    assert_fused_like_pytorchs("projected", run)
+
+
+@pytest.mark.parametrize("scope", [inference_with_gradients_on, no_saving_hooks])
+def test_the_first_forward_leaves_no_mark_on_its_recording(scope):
+    def run(layer, x):
+        _fusing._program.cache_clear()
+        x = x[:2].detach()
+        layer.weight_ih_l0.requires_grad_(False)
+        with scope():
+            first = layer(x)
+        return first, train(layer, x)
+
+    assert_fused_like_pytorchs("projected", run)
+
+
+def test_a_checkpoint_may_run_again_under_another_mode():
+    def run(layer, x):
+        loss = loss_of(checkpoint(layer, x, use_reentrant=False))
+        with FlopCounterMode(display=False):
+            loss.backward()
+        return x.grad, [each.grad for each in layer.parameters()]
+
+    assert_fused_like_pytorchs("projected", run, is_fused=False)
+
+
+@pytest.mark.parametrize(
+    "scope",
+    [isograd.find_nan, isograd.leaks, lambda: isograd.exact(allow=["aten.cos"]), torch.autograd.detect_anomaly],
+)
 def test_steps_that_are_watched_are_not_fused(scope):
     def run(layer, x):
         with scope():

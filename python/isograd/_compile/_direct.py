@@ -62,7 +62,7 @@ class Direct:
         def call(*inputs: Any) -> Any:
             nonlocal direct, is_first
             is_usual = in_either_mode or torch.is_grad_enabled() == has_backward
-            if direct and is_usual and not _torch.is_any_autocast_enabled() and not _aot.has_saving_hooks():
+            if direct and is_usual and not _torch.is_any_autocast_enabled() and not _torch.has_saving_hooks():
                 return direct(*inputs)
             results = compiled(*inputs)
             if is_first:

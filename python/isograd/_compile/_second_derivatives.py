@@ -98,7 +98,7 @@ class Region:
             results = compiled(*inputs)
             roots = self._roots = self._roots or _find_roots(results)
             # Hooks on saved tensors, such as those of a checkpoint, must decide what stays in memory.
-            if roots and not _aot.has_saving_hooks():
+            if roots and not _torch.has_saving_hooks():
                 node = _root(results, *roots[0][1:]).grad_fn
                 setattr(node, _CALL, _Call(self, inputs, _versions(inputs), old, state, roots))
             return results

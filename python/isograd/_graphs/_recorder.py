@@ -10,6 +10,9 @@ from torch import Tensor, fx
 from isograd import _torch
 from isograd._torch._patching import hidden_from_dynamo
 
+# Under `detect_anomaly`, autograd checks each gradient with these. That is a setting of the whole process.
+_CHECKS = frozenset({"aten::isnan", "aten::_is_any_true", "aten::_local_scalar_dense"})
+
 
 class Recorder(_torch.DispatchMode):
     """For formulas that write to no tensor, and read none but their inputs. Autograd's operators count too."""
@@ -43,6 +46,8 @@ class Recorder(_torch.DispatchMode):
         self, overload: Any, types: Sequence[Any], args: Sequence[Any] = (), kwargs: dict[str, Any] | None = None
     ) -> Any:
         result = overload(*args, **kwargs or {})
+        if overload.name() in _CHECKS:
+            return result
         if overload is torch.ops.aten.detach.default:  # Autograd saves and restores a result.
             self._note(result, self.node_of(args[0]))
             return result

@@ -44,6 +44,9 @@ def can_fuse(tensors: Sequence[Tensor]) -> bool:
         return False
     if _torch.is_any_autocast_enabled() or _torch.is_under_torch_func() or _torch.forward_ad_level() >= 0:
         return False
+    # A checkpoint must save the same tensors when it runs again, which may be under other modes.
+    if _torch.has_saving_hooks() or torch.is_anomaly_enabled():
+        return False
     modes = active_modes()
     is_exact = bool(modes) and not modes[0].only_watches and not modes[0].allowed
     return is_exact and not _dynamo.compiles_backwards() and all(map(_is_ordinary, tensors))
@@ -62,7 +65,7 @@ def fused(
     The formula must use each parameter once at most. Of two that get the same tensor, it must use the first one last.
     Its operators must not depend on the number of rows that the batches have.
     """
-    tensors, wants_gradients = [*batches, *weights], torch.is_grad_enabled()
+    tensors, wants_gradients = [*batches, *weights], torch.is_grad_enabled() and not torch.is_inference_mode_enabled()
     shapes = [(_RECORDED_ROWS, *each.shape[1:]) for each in batches] + [each.shape for each in weights]
     inputs = tuple(
         (shape, x.dtype, wants_gradients and x.requires_grad) for shape, x in zip(shapes, tensors, strict=True)
@@ -118,13 +121,9 @@ class _Program:
 
     @contextlib.contextmanager
     def _recording(self) -> Iterator[_Recording]:
-        """Runs the formula on zeros, in PyTorch, where no mode and no hook of the caller's can see it."""
+        """Runs the formula on zeros, in PyTorch, apart from the caller's settings, since later callers share it."""
         recorder = Recorder()
-        with (
-            _stack.only([]),
-            torch.enable_grad(),
-            torch.autograd.graph.saved_tensors_hooks(Tensor.detach, Tensor.detach),
-        ):
+        with _stack.only([]), _torch.plain_autograd():
             zeros = [torch.zeros(shape, dtype=dtype, device="cpu") for shape, dtype, _ in self._inputs]
             leaves = [zeros[i].detach().requires_grad_(self._inputs[i][2]) for i in self._uses]
             for place in range(len(zeros)):

@@ -131,6 +131,36 @@ run_backward = Patch("torch.autograd:_engine_run_backward")
 find("torch.autograd.forward_ad:_current_level")
 forward_ad_level = functools.partial(getattr, forward_ad, "_current_level")  # Negative outside `dual_level()`.
 current_trace = find("torch._guards:TracingContext.try_get")
+_saving_hooks = find("torch._C._autograd:_top_saved_tensors_default_hooks")
+_ban_on_hooks = find("torch._C._autograd:_saved_tensors_hooks_get_disabled_error_message")
+_allow_hooks = find("torch._C._autograd:_saved_tensors_hooks_enable")
+_ban_hooks = find("torch._C._autograd:_saved_tensors_hooks_disable")
+_without_autocast = find("torch._C:_DisableAutocast")
+_without_torch_function = find("torch._C:DisableTorchFunction")
+_without_torch_func = find("torch._functorch.pyfunctorch:temporarily_clear_interpreter_stack")
+
+
+def has_saving_hooks() -> bool:
+    return _saving_hooks(False) is not None
+
+
+@contextlib.contextmanager
+def plain_autograd() -> Iterator[None]:
+    """Gradients are on, and this thread's other settings and hooks have no effect. Its dispatch modes stay."""
+    with contextlib.ExitStack() as undo:
+        if (ban := _ban_on_hooks()) is not None:
+            undo.callback(_ban_hooks, ban)
+            _allow_hooks()
+        with (
+            _without_torch_func(),
+            _without_torch_function(),
+            _without_autocast(),
+            torch.inference_mode(False),
+            torch.enable_grad(),
+            torch.autograd.graph.saved_tensors_hooks(Tensor.detach, Tensor.detach),
+        ):
+            yield
+
 
 # Modules and optimizers.
 BatchNorm: Any = find("torch.nn.modules.batchnorm:_BatchNorm")

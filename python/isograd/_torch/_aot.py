@@ -69,12 +69,7 @@ def plain_results() -> list[Result] | None:
 
 
 keeps_graph = find("torch._C._autograd:_get_current_graph_task_keep_graph")
-_saving_hooks = find("torch._C._autograd:_top_saved_tensors_default_hooks")
 find("torch._C:_FunctionBase._sequence_nr")
-
-
-def has_saving_hooks() -> bool:
-    return _saving_hooks(False) is not None
 
 
 def is_compiled_node(node: object) -> bool:
