@@ -150,6 +150,16 @@ def batched_gradients(layer, x):
     return torch.autograd.grad(result, x, torch.randn(2, *result.shape), is_grads_batched=True)
 
 
+def batched_second_derivatives(layer, x):
+    (slope,) = torch.autograd.grad(loss_of(layer(x)), x, create_graph=True)
+    return torch.autograd.grad(slope, x, torch.randn(2, *x.shape), is_grads_batched=True)
+
+
+def second_derivatives_that_free_the_graph(layer, x):
+    slope = torch.autograd.grad(loss_of(layer(x)), x, create_graph=True)
+    return gradients_of(loss_of(slope), layer, x, create_graph=True, retain_graph=False)
+
+
 def negated_gradient(layer, x):
     result = layer(x)[0]
     return torch.autograd.grad(result, x, torch.randn(result.shape, dtype=torch.complex64).conj().imag)
@@ -175,7 +185,17 @@ def test_fused_steps(name, run):
     assert_fused_like_pytorchs(name, run)
 
 
-@pytest.mark.parametrize("run", [third_derivatives, mapped_gradients, batched_gradients, negated_gradient])
+@pytest.mark.parametrize(
+    "run",
+    [
+        third_derivatives,
+        mapped_gradients,
+        batched_gradients,
+        batched_second_derivatives,
+        second_derivatives_that_free_the_graph,
+        negated_gradient,
+    ],
+)
 @pytest.mark.parametrize("name", ["projected", "GRU"])
 def test_fused_steps_in_unusual_passes(name, run):
     assert_fused_like_pytorchs(name, run)

@@ -230,7 +230,8 @@ class _Fused(torch.autograd.Function):
 def _inner_values(ctx: Any, saved: Sequence[Tensor], result: Tensor) -> Sequence[Tensor]:
     """All passes share one `_Inner`, so that autograd adds their gradients in one chain."""
     if node := ctx.inner_node and ctx.inner_node():
-        return node.saved_tensors
+        with contextlib.suppress(RuntimeError):  # It runs first, so a pass that keeps no graph has freed them.
+            return node.saved_tensors
     with torch.no_grad():
         values = [each.detach() for each in ctx.program.inner_values(*saved)]
     if not torch.is_grad_enabled() or not values:
