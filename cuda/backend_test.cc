@@ -89,7 +89,8 @@ struct Path {
 std::vector<Path> paths() {
   return {
       {"large tile", [](Builder& b) { return product(b, 128, 776, 252); }, {1}},
-      {"large tile", [](Builder& b) { return tanh(product(b, 127, 259, 125)); }, {1}},
+      {"large tile", [](Builder& b) { return product(b, 127, 259, 125) * floats(b, {125}); }, {1}},
+      {"small tile", [](Builder& b) { return tanh(product(b, 127, 259, 125)); }, {1}},
       {"last wave spread", [](Builder& b) { return product(b, 380, 200, 128); }, {1}},
       {"totals in global memory", [](Builder& b) { return product(b, 128, 1300, 128); }, {1}},
       {"totals in global memory", [](Builder& b) { return product(b, 128, 1800, 256); }, {1}},

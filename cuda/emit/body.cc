@@ -124,7 +124,8 @@ void Body::write_starts(const std::vector<StepId>& loads, const Strip& strip) {
   for (const Store& store : strip.stores) accesses.insert(store.access);
   w_.write("const idx i$0 = first;", strip.axis);
   for (const int access : accesses) {
-    w_.write("$0* const start$1 = $2;", memory_type(kernel_.accesses[access].dtype), access, address(access));
+    w_.write(strip.is_whole ? "$0* const start$1 = $2;" : "$0* const start$1 = ($0*)pinned($2);",
+             memory_type(kernel_.accesses[access].dtype), access, address(access));
   }
 }
 
@@ -225,7 +226,7 @@ void Body::write(const Strip& strip) {
   for (const StepId id : loads) {
     const Step& step = kernel_.steps[id];
     const bool is_scalar = to_element(step.access, strip.width).empty();
-    w_.write("$0 x$1[$2];", is_scalar ? memory_type(step.dtype) : w_.vector_type(step.dtype, strip.width), id,
+    w_.write("$0 x$1[$2] = {0};", is_scalar ? memory_type(step.dtype) : w_.vector_type(step.dtype, strip.width), id,
              strip.items);
   }
   open_items(strip);

@@ -27,6 +27,7 @@ constexpr double kFmasInCycle = 128;
 constexpr double kBytesInCycle = 13;
 constexpr double kLatencyOfDepthStep = 50;
 constexpr double kCyclesToStartTile = 1500;
+constexpr double kCyclesForEpilogueStep = 4;  // On one of a thread's totals.
 constexpr double kCyclesToLaunchFold = 6000;
 constexpr int64_t kThreadsToFillMultiprocessor = 1024;
 
@@ -65,7 +66,8 @@ double estimated_cycles(const Matrices& matrices, const Way& way, const Hardware
   const double waves = std::ceil(turns / tile.resident);
   const double busy = tile.size[0] * tile.size[1] / (kFmasInCycle * tile.efficiency);
   const double alone = std::max(kLatencyOfDepthStep, 1.1 * tile.totals());
-  const double cycles = real(depth) * std::max(turns * busy, waves * alone) + waves * kCyclesToStartTile;
+  const double epilogue = kCyclesForEpilogueStep * real(tile.totals() * std::ssize(matrices.kernel.steps));
+  const double cycles = real(depth) * std::max(turns * busy, waves * alone) + waves * (kCyclesToStartTile + epilogue);
   if (parts == 1) return cycles;
   const double bytes = real(2 * (parts + 1) * byte_size(matrices.dtype())) * real(element_count(matrices.kernel.shape));
   return cycles + kCyclesToLaunchFold + bytes / (kBytesInCycle * hardware.multiprocessors);

@@ -45,6 +45,8 @@ typedef unsigned char u8;
 #define UNROLL_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
 #define HELPER static __device__ __forceinline__
+// Keeps the compiler from computing an address again inside each test that uses it.
+HELPER void* pinned(void* at) { u64 a = __cvta_generic_to_global(at); asm("" : "+l"(a)); return GLOBAL(a); }
 HELPER f32 from_f16(f16 h) { f32 x; asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(h)); return x; }
 HELPER f16 round_to_f16(f32 x) { f16 h; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(h) : "f"(x)); return h; }
 #endif

@@ -73,6 +73,7 @@ union twice { long long bits; double value; };
 #define UNROLL_8
 #define ROLLED
 #define HELPER static inline
+#define pinned(at) (at)
 #define from_f16(h) m->from_f16(h)
 #define round_to_f16(x) m->to_f16(x)
 
