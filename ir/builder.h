@@ -177,7 +177,9 @@ Value dot(Value a, Value b, int contracted, DType total = DType::kI64);
 Value hadamard(Value x);
 // [..., m, k] by [..., k, n], with the leading axes broadcast. Integers wrap.
 Value matmul(Value a, Value b);
-// Stable, for any type. NaN is the largest value, and -0 equals +0.
+// An i64 that sorts as x does. NaN is the largest value, and -0 equals +0. It fits an i32 unless x has 64 bits.
+Value sort_key(Value x, bool descending);
+// Stable, by `sort_key`.
 Value argsort(Value x, int axis, bool descending);
 
 }  // namespace isograd

@@ -195,6 +195,7 @@ isograd_library(
         ":philox",
         ":pieces",
         ":schema",
+        ":selection",
         ":table",
         "//base:error",
         "//base:fork_safe",
@@ -274,6 +275,16 @@ isograd_library(
     deps = ["//ir:builder"],
 )
 
+isograd_library(
+    name = "selection",
+    srcs = ["selection.cc"],
+    hdrs = ["selection.h"],
+    deps = [
+        ":pieces",
+        "//ir:builder",
+    ],
+)
+
 isograd_test(
     name = "formulas_test",
     srcs = [
@@ -281,6 +292,7 @@ isograd_test(
         "random_test.cc",
         "resampling_test.cc",
         "run_time_test.cc",
+        "selection_test.cc",
         "test_program.cc",
         "test_program.h",
     ],
@@ -289,6 +301,7 @@ isograd_test(
         ":operators",
         ":philox",
         ":pieces",
+        ":selection",
         "//base:error",
         "//frontend/fx:parse",
         "//interpreter:for_tests",

@@ -55,18 +55,26 @@ Value tally(int64_t count, Value bin, Value weights) {
 // slice's group, and the groups' sizes.
 std::array<Value, 3> distinct(Value x, int axis, bool sorts, Context& context) {
   const int64_t count = x.size(axis);
-  const Value rows = reshape(move_axis(widen(x), axis, 0), {count, element_count(with_size(x.shape(), axis, 1))});
+  const auto as_rows = [&](Value slices) {
+    return reshape(move_axis(widen(slices), axis, 0), {count, element_count(with_size(x.shape(), axis, 1))});
+  };
+  const Value rows = as_rows(x);
   const Value position = x.builder().iota({count}, 0);
   Value order = position;
   if (sorts) require_few(rows.size(1), "elements in a slice");
   for (int64_t column = sorts ? rows.size(1) : 0; column > 0; --column) {
-    order = take(order, 0, argsort(take(flattened(slice(rows, 1, column - 1, 1)), 0, order), 0, false));
+    const Value keys = flattened(slice(rows, 1, column - 1, 1));
+    order = column == rows.size(1) ? argsort(keys, 0, false) : take(order, 0, argsort(take(keys, 0, order), 0, false));
   }
-  const Value differs = ne(take(rows, 0, order), take(rows, 0, take(order, 0, position - 1)));
-  const Value starts = reduce(Op::kMax, differs, {1}) | eq(position, 0);
+  // Only this reads the slices out of order, which misses the cache.
+  const Value ordered = sorts ? take(x, axis, order) : x;
+  const Value ordered_rows = as_rows(ordered);
+  const int64_t pairs = std::max<int64_t>(count - 1, 0);
+  const Value differs = ne(slice(ordered_rows, 0, count - pairs, pairs), slice(ordered_rows, 0, 0, pairs));
+  const Value starts = pad(reduce(Op::kMax, differs, {1}), {count - pairs}, {0}, 1);
   const int64_t groups = read_count(starts, context);
   const Value group = scan(Op::kAdd, convert(starts, DType::kI64), 0) - 1;
-  return {take(x, axis, take(order, 0, true_positions(starts, groups))), put(Op::kCopy, position, 0, order, group),
+  return {take(ordered, axis, true_positions(starts, groups)), put(Op::kCopy, position, 0, order, group),
           tally(groups, group, constant_like(group, 1))};
 }
 

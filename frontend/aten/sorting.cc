@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "frontend/aten/common.h"
-#include "frontend/aten/pieces.h"
+#include "frontend/aten/selection.h"
 
 namespace isograd::aten {
 namespace {
@@ -16,55 +16,55 @@ List sorted(Value x, int64_t dim, bool descending, OptionalInt count) {
   const int64_t kept = count.value_or(row.size(axis));
   require(kept >= 0 && kept <= row.size(axis), "cannot take ", kept, " of ", row.size(axis), " elements");
   if (x.rank() == 0) return {x, x.builder().constant(DType::kI64, 0)};
-  // Keys and their order take 16 bytes for each element. Where most places are kept, the result itself takes as much.
-  constexpr int64_t kMostPieces = 32;
-  const Value order = by_lines(x, axis, kept <= x.size(axis) / 2 ? kMostPieces : 1,
-                               [&](Value lines) { return slice(argsort(lines, axis, descending), axis, 0, kept); });
+  const Value order = places_in_order(x, axis, descending, 0, kept);
   return {gather(x, order, axis), order};
 }
 
-// Picks one element of each row, given the rows' order. The index has size 1 along the axis.
-using Choice = Value (*)(Value rows, Value order, int axis);
+// Picks one element of each row. The index has size 1 along the axis.
+using Choice = Value (*)(Value rows, int axis);
 
 template <typename Choose>
 List chosen(Value x, int64_t dim, bool keepdim, Choose choose) {
   const int axis = axis_of(dim, x.rank());
   const Value row = at_least_1d(x);
   require_index(row.size(axis) > 0, "there are no elements to choose from");
-  const Value index = choose(row, argsort(row, axis, false), axis);
+  const Value index = choose(row, axis);
   Dims shape = index.shape();
   if (!keepdim || x.rank() == 0) shape.erase(shape.begin() + axis);
   return {reshape(gather(row, index, axis), shape), reshape(index, shape)};
 }
 
-// A slice of the order lets a back end select that place, and not sort the rest.
 List kthvalue(Value x, int64_t k, int64_t dim, bool keepdim) {
-  return chosen(x, dim, keepdim, [k](Value /*rows*/, Value order, int axis) {
-    require(k >= 1 && k <= order.size(axis), "there is no element number ", k, " of ", order.size(axis));
-    return slice(order, axis, k - 1, 1);
+  return chosen(x, dim, keepdim, [k](Value rows, int axis) {
+    require(k >= 1 && k <= rows.size(axis), "there is no element number ", k, " of ", rows.size(axis));
+    return places_in_order(rows, axis, false, k - 1, 1);
   });
 }
+
+Value order_of(Value rows, int axis) { return places_in_order(rows, axis, false, 0, rows.size(axis)); }
 
 Value positions_in(Value rows, int axis) {
   return broadcast(positions_along(rows.builder(), rows.shape(), axis, DType::kI64), rows.shape());
 }
 
 // The lower of two middles, or the first NaN.
-Value median_of(Value rows, Value order, int axis) {
+Value median_of(Value rows, int axis) {
   const int64_t length = rows.size(axis);
-  const Value middle = slice(order, axis, (length - 1) / 2, 1);
+  const Value middle = places_in_order(rows, axis, false, (length - 1) / 2, 1);
   if (!is_float(rows.dtype())) return middle;
   const Value first_nan = reduce(Op::kMin, select(is_nan(widen(rows)), positions_in(rows, axis), length), {axis}, true);
   return select(first_nan < length, first_nan, middle);
 }
 
-Value nanmedian_of(Value rows, Value order, int axis) {
+Value nanmedian_of(Value rows, int axis) {
+  const Value order = order_of(rows, axis);
   const Value numbers = sum(convert(eq(widen(rows), widen(rows)), DType::kI64), {axis});
   return gather(order, (select(eq(numbers, 0), rows.size(axis), numbers) - 1) / 2, axis);
 }
 
 // The end of the first longest run of equal elements.
-Value mode_of(Value rows, Value order, int axis) {
+Value mode_of(Value rows, int axis) {
+  const Value order = order_of(rows, axis);
   const Value ascending = widen(gather(rows, order, axis));
   const Value position = positions_in(rows, axis);
   const Value previous = gather(ascending, position - 1, axis);
