@@ -220,6 +220,8 @@ Target target_with(IntegerUnit unit, const Options& options) {
   return {.vector_bytes = vector_bytes(options.isa),
           .transposes_fast = true,
           .streams_factors = true,
+          .spends_vector_on_row = true,
+          .most_interleaved = 4,
           .integers = integer_target(unit),
           .loops = {.threads = options.threads}};
 }

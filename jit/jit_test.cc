@@ -217,6 +217,53 @@ TEST_F(Kernels, MapsTransposeSpillAndWriteInPlace) {
   expect_agreement({"threads", "tail", "strided load", "blocked", "in place", "rare branch", "fetched stream"});
 }
 
+TEST_F(Kernels, RarePathsNest) {
+  const Value x = input({5, 300});
+  const Value shared = x * 1e5;
+  const Value inner = select_rare(x > 0.95, sin(shared), x);
+  output(select_rare(x > 0.9, inner + log(x - 0.92), x));
+  output(select_rare(x > 0.9, select_rare(x > 0.95, cos(shared), shared), -x));
+  Value deep = x;
+  for (int level = 9; level > 0; --level) deep = select_rare(x > level * 0.1, deep * x + 1, x);
+  output(deep / reduce(Op::kAdd, deep, {1}, true));
+  expect_agreement({"nested branch"});
+}
+
+TEST_F(Kernels, DivisionOfI64IsExactAroundTheLimitOfF64) {
+  std::vector<Value> numbers;
+  for (const int shift : {0, 1, 26, 50, 51, 52, 53, 62, 63}) {
+    const Value near = (builder_.constant(kI64, 1) << shift) + (builder_.iota({16}, 0) / 6 - 1);
+    // Whole vectors of each number too, since one large lane sends all of them the slow way.
+    for (const Value each : {near, near - 1, broadcast(slice(near, 0, 0, 1), {16})})
+      numbers.insert(numbers.end(), {each, -each});
+  }
+  const Value all = concatenate(numbers, 0);
+  output(all / unsqueeze(all, 1));
+  output(all % unsqueeze(all, 1));
+  expect_agreement({"division of i64"});
+}
+
+TEST_F(Kernels, ShortAxesLeaveNoLanesEmpty) {
+  output(tanh(sin(input({70, 5})) * input({70, 1})) + pow(input({70, 5}), input({5})));
+  output(log(reduce(Op::kAdd, exp(input({130, 11})), {1})));
+  output(reduce(Op::kAdd, input({2, 1100, 3}), {1}));
+  output(input({2, 90, 5, 6}) - input({2, 1, 5, 1}));
+  output(concatenate({exp(input({77, 1})), -input({77, 1}), abs(input({77, 1}))}, 1));
+  for (const Op combiner : {Op::kAdd, Op::kMul, Op::kMin, Op::kMax}) {
+    for (const int64_t length : {1, 2, 5, 8}) output(scan(combiner, input({41, length}), 1));
+  }
+  expect_agreement({"across short rows", "rows in lanes", "narrow columns", "merged lanes", "interleaved parts",
+                    "written-out scan"});
+}
+
+TEST_F(Kernels, FewRowsOfF64AreStreamed) {
+  for (const int64_t rows : {1, 2, 7}) {
+    for (const int64_t depth : {16, 35, 1301})
+      output(dot(input({rows, 1, depth}, DType::kF64), input({37, depth}, DType::kF64), 1));
+  }
+  expect_agreement({"streamed f64"});
+}
+
 TEST_F(Kernels, CopiesThatTransposeGoBySquares) {
   for (const DType type : {kF32, kI64}) {
     output(permute(input({3, 141, 263}, type), {0, 2, 1}));

@@ -88,6 +88,8 @@ isograd_library(
         "remove_dead_code.cc",
         "resize_reductions.cc",
         "simplify.cc",
+        "write_out.cc",
+        "write_out.h",
     ],
     hdrs = ["graph_passes.h"],
     deps = [

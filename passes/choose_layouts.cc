@@ -14,6 +14,7 @@ namespace {
 
 constexpr int64_t kSmallMatrix = 4096;
 constexpr int64_t kManyMatrices = 16;
+constexpr int64_t kFewColumns = 4;
 constexpr int64_t kRowsToPack = 24;
 // A scatter transposes its rows in batches of at least so many, and not at all if fewer than the second share indices.
 constexpr int64_t kRowsToTurn = 64;
@@ -169,9 +170,10 @@ class Arranger {
     if (node_.operands.empty() || node_.count() == 0 || operand(0).count() == 0) return builder_.add(std::move(node_));
     if (op == Op::kDot) return arrange_dot(product_order(graph, node_, wanted, target));
     if (op == Op::kUpdate) return arrange_update(wanted);
-    if (op == Op::kReduce) return arrange_reduction(vote(graph, node_.operands, {}));
+    if (op == Op::kReduce) return arrange_reduction(vote(graph, node_.operands, {}), target);
     if (op == Op::kScatter) return arrange(scatter_order(wanted, target));
     if (op == Op::kGather) return arrange(vote(graph, {node_.operands[0]}, {}));
+    if (op == Op::kConcatenate && interleaves(wanted, target)) return arrange(wanted);
     NodeIds voters = node_.operands;
     // A thin part says little about the order of the axis that it is joined along, so the largest breaks a tie.
     if (op == Op::kConcatenate)
@@ -206,6 +208,20 @@ class Arranger {
     for (size_t i = 0; i < node_.operands.size(); ++i) permute_operand(i, order);
     if (has_axis) node_.axis = static_cast<int>(inverse_permutation(order)[node_.axis]);
     return finish(order);
+  }
+
+  // Whether a few computed parts, each one element thick, are wanted side by side. One kernel can store them so.
+  [[nodiscard]] bool interleaves(const Dims& wanted, const Target& target) const {
+    const Graph& graph = builder_.graph();
+    const bool does = !wanted.empty() && inner_axis(wanted, node_.shape) == node_.axis &&
+                      node_.shape[node_.axis] <= target.most_interleaved &&
+                      std::ranges::all_of(node_.operands, [&](NodeId part) {
+                        const auto [base, window] = look_through_view(graph, part);
+                        return window.shape[node_.axis] == 1 && is_elementwise(graph[base].op) &&
+                               is_whole(permuted(window, wanted), graph[base].count());
+                      });
+    if (does) target.note(Shortcut::kInterleavedParts);
+    return does;
   }
 
   [[nodiscard]] Dims scatter_order(const Dims& wanted, const Target& target) const {
@@ -244,9 +260,19 @@ class Arranger {
     return shape[axis] > kPartialSums && matrix < kSmallMatrix && operand(0).count() / matrix >= kManyMatrices;
   }
 
-  Value arrange_reduction(Dims order) {
+  // So are a few long columns, which would leave most of each vector empty.
+  [[nodiscard]] bool has_narrow_columns(const Dims& order, const Target& target) const {
+    const Dims shape = permuted(operand(0).shape(), order);
+    const int64_t axis = inverse_permutation(order)[node_.axis];
+    const int64_t columns = row_major_strides(shape)[axis];
+    const bool is_narrow = target.transposes_fast && shape[axis] >= kSumChunk && columns > 1 && columns <= kFewColumns;
+    if (is_narrow) target.note(Shortcut::kNarrowColumns);
+    return is_narrow;
+  }
+
+  Value arrange_reduction(Dims order, const Target& target) {
     const int reduced = node_.axis;
-    if (has_many_small_columns(order)) move_axis(order, reduced, -1);
+    if (has_many_small_columns(order) || has_narrow_columns(order, target)) move_axis(order, reduced, -1);
     permute_operand(0, order);
     node_.axis = static_cast<int>(inverse_permutation(order)[reduced]);
     erase(order, reduced);

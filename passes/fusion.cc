@@ -41,6 +41,11 @@ constexpr size_t kLargestSibling = 64;
 // Edges that one search for a cycle may follow. A search that runs out refuses the merge, which is always safe.
 constexpr int kSearchBudget = 512;
 
+// A map of at least so many rows' totals gets a kernel of its own if it takes more steps than this.
+constexpr int64_t kFewestRowsForMap = 64;
+constexpr int64_t kMostStepsOnceARow = 16;
+constexpr int64_t kStepsInMathFunction = 30;
+
 // One edge of one stage.
 struct Use {
   StageId stage;
@@ -244,6 +249,7 @@ class Fuser {
       if (edge_of(use).link != Edge::Link::kMemory) candidates.push_back(producer_cluster(use));
     }
     add_other_readers(cluster, candidates);
+    add_neighbouring_part(cluster, candidates);
     std::ranges::sort(candidates, std::greater(), [&](int id) { return std::pair(clusters_[id].position, id); });
     candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());
     if (candidates.size() > kMostCandidates) candidates.resize(kMostCandidates);
@@ -266,6 +272,16 @@ class Fuser {
         if (may_move && other != cluster && can_share(clusters_[other].group)) candidates.push_back(other);
       }
     }
+  }
+
+  // Adds the cluster that last put a part into the same array, if the elements of the two alternate there.
+  void add_neighbouring_part(int cluster, std::vector<StageId>& candidates) {
+    const Stage& stage = stages_[cluster];
+    if (stage.role != Stage::Role::kPut || graph_[stage.node].op != Op::kConcatenate) return;
+    const Layout place = stage.place.collapsed();
+    if (place.rank() == 0 || place.strides.back() == 1 || place.strides.back() > target_.most_interleaved) return;
+    const StageId last = std::exchange(last_part_.try_emplace(stage.node, cluster).first->second, cluster);
+    if (last != cluster) candidates.push_back(cluster_of_[last]);
   }
 
   // Whether `consumer` can run inside `producer`'s kernel. Every edge between them must be in registers, and no path
@@ -304,6 +320,17 @@ class Fuser {
            element_count(stages_[use.stage].shape) == space.count;
   }
 
+  // Whether the group is a map with one element for each row, and is too long to run one element at a time. The longer
+  // the rows, the more it costs to keep it out, since they may have to be read again.
+  [[nodiscard]] bool is_slow_once_a_row(const Group& group, const Space& merged) const {
+    if (!target_.spends_vector_on_row || group.space.count == merged.count || group.space.count < kFewestRowsForMap)
+      return false;
+    int64_t steps = 0;
+    for (const StageId member : group.members)
+      steps += info(op_of(member)).op_class == OpClass::kMath ? kStepsInMathFunction : 1;
+    return steps > kMostStepsOnceARow + merged.row / 2;
+  }
+
   void try_merge(int early, int late) {
     if (early == late) return;
     if (clusters_[late].position < clusters_[early].position) std::swap(early, late);
@@ -313,6 +340,10 @@ class Fuser {
     std::optional<Space> space = merge(kept.group.space, gone.group.space);
     if (!space || space->kind > KernelKind::kProduct) return;
     if (!kept.holdings.has_room_for(gone.holdings)) return;
+    if (is_slow_once_a_row(kept.group, *space) || is_slow_once_a_row(gone.group, *space)) {
+      target_.note(Shortcut::kRowsInLanes);
+      return;
+    }
     std::vector<int> detours;
     if (!can_follow(late, early, *space, detours)) return;
     if (kept.position == gone.position && !can_follow(early, late, *space, detours)) return;
@@ -354,6 +385,7 @@ class Fuser {
   std::vector<int> cluster_of_;
   std::vector<Cluster> clusters_;
   std::unordered_map<NodeId, StageId> last_reader_;
+  std::unordered_map<NodeId, StageId> last_part_;
   std::vector<int64_t> visited_;  // By cluster: the last search that reached it.
   int64_t search_ = 0;
 };

@@ -29,8 +29,8 @@ Graph integer_products(Graph graph, const Target& target);
 // it. Those of neighbours that agree cancel.
 Graph choose_layouts(Graph graph, const Target& target);
 
-// Writes out short reductions and dots as elementwise arithmetic, and splits long reductions so that threads can share
-// them. Both follow the order of operations that the arithmetic fixes.
+// Writes out short reductions, scans and dots as elementwise arithmetic, and splits long reductions so that threads can
+// share them. Both follow the order of operations that the arithmetic fixes.
 Graph resize_reductions(Graph graph, const Target& target);
 
 // Adds the copies that kernels need: no view is of a view, what must be read from memory is no constant or iota,

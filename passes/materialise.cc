@@ -81,6 +81,26 @@ class Copier {
                : operand;
   }
 
+  // A broadcast along the last axis keeps it apart from the one before, as for the statistics of groups of channels. If
+  // it is too short for whole vectors, a small operand is first spread over both.
+  NodeId with_merged_lanes(Builder& builder, NodeId operand) {
+    if (builder.graph()[operand].op != Op::kView || builder.graph()[operand].count() < kWorthAKernel) return operand;
+    const auto [base, window] = look_through_view(builder.graph(), operand);
+    const int last = window.rank() - 1;
+    const int64_t lanes = target_.vector_bytes / byte_size(builder.graph()[base].dtype);
+    if (last < 2 || window.shape[last] == 1 || window.shape[last - 1] == 1 || window.shape[last] >= 2 * lanes ||
+        window.shape[last] % lanes == 0 || window.strides[last] != 0 || window.strides[last - 1] == 0) {
+      return operand;
+    }
+    Layout spread = window;
+    for (int axis = 0; axis < last - 1; ++axis) {
+      if (window.strides[axis] == 0) spread.shape[axis] = 1;
+    }
+    if (window.count() / kReuseToPack < spread.count()) return operand;
+    target_.note(Shortcut::kMergedLanes);
+    return broadcast(Value(&builder, copy_of(builder, view(Value(&builder, base), spread).id())), window.shape).id();
+  }
+
  private:
   NodeId with_contiguous(Builder& builder, NodeId factor, int axis, Shortcut why = Shortcut::kRearrangedFactor) {
     const auto [base, window] = look_through_view(builder.graph(), factor);
@@ -167,7 +187,10 @@ Graph materialise(Graph graph, const Target& target) {
       node.operands[2] = copier.with_dense_lanes(builder, node.operands[2]);
     } else if (target.transposes_fast && node.op != Op::kCopy &&
                (is_elementwise(node.op) || node.op == Op::kReduce || node.op == Op::kHadamard)) {
-      for (NodeId& operand : node.operands) operand = copier.with_dense_lanes(builder, operand);
+      for (NodeId& operand : node.operands) {
+        operand = copier.with_dense_lanes(builder, operand);
+        if (is_elementwise(node.op)) operand = copier.with_merged_lanes(builder, operand);
+      }
     }
     return builder.add(std::move(node));
   }));

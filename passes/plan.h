@@ -18,7 +18,7 @@ inline constexpr int kPartialSums = 32;
 inline constexpr int64_t kSumChunk = 1024;
 inline constexpr int64_t kDotChunk = 256;
 
-// Up to this many rows, a target that streams factors reads a transposed f32 factor without packing it.
+// Up to this many rows, a target that streams factors reads a transposed factor without packing it.
 inline constexpr int64_t kMostStreamedRows = 8;
 
 // How a back end wants a large matrix to be run by blocks. See passes/loops/loop.h.
@@ -58,6 +58,10 @@ struct Target {
   bool streams_factors = false;
   // Whether every product reads factors of a half type as they lie, on both sides.
   bool converts_factors = false;
+  // Whether a row kernel spends a whole vector on each value that it computes once a row, where a map fills its lanes.
+  bool spends_vector_on_row = false;
+  // So many stores of one kernel that lie side by side are shuffled into whole vectors.
+  int64_t most_interleaved = 0;
   IntegerTarget integers;
   LoopTarget loops;
   Shortcuts* taken = nullptr;  // If given, learns which ones the planner takes.

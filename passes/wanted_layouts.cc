@@ -87,7 +87,7 @@ std::vector<Dims> wanted_layouts(const Graph& graph) {
     } else if ((is_elementwise(node.op) && node.op != Op::kCopy) || node.op == Op::kConcatenate) {
       const Dims order = wanted[id].empty() ? inherited[id] : wanted[id];
       for (const NodeId operand : node.operands) want(operand, order);
-    } else if (node.op == Op::kHadamard) {
+    } else if (node.op == Op::kHadamard || (node.op == Op::kArgsort && node.axis + 1 == rank_of(node.shape))) {
       want_row_major(node.operands[0]);
     } else if (node.op == Op::kUpdate || node.op == Op::kScatter) {
       want(node.operands[0], wanted[id]);

@@ -188,6 +188,7 @@ Vector LaneEmitter::wrap(DType type, Vector value) {
 
 Lanes LaneEmitter::apply(Op op, DType type, const Lanes& a, const Lanes& b, const Lanes& c) {
   const int count = std::max({a.count, b.count, c.count});
+  if ((op == Op::kDiv || op == Op::kRem) && type == kI64) return divide_i64(op, a, b);
   if (op == Op::kCopy || (op == Op::kQuiet && !is_float(type))) return a;
   if (op == Op::kConvert) return convert(a, type);
   if (op == Op::kBitcast) return build(type, count, [&](int i) { return wrap(type, part(a, i)); });
@@ -199,6 +200,36 @@ Lanes LaneEmitter::apply(Op op, DType type, const Lanes& a, const Lanes& b, cons
   };
   if (type == kBool) return build_mask(is_wide(data), count, make_part);
   return build(type, count, [&](int i) { return is_select ? make_part(i) : wrap(type, make_part(i)); });
+}
+
+// No instruction set divides vectors of i64. Within ±2^51 an f64 has the digits to truncate right, and adding
+// 1.5 * 2^52 converts in either direction.
+Lanes LaneEmitter::divide_i64(Op op, const Lanes& a, const Lanes& b) {
+  constexpr DType kF64 = DType::kF64;
+  const int count = std::max(a.count, b.count);
+  const Lanes zero = constant(kI64, 0);
+  const Lanes shift = constant(kI64, from_double(kF64, 0x1.8p52));
+  const Lanes real_shift = apply(Op::kBitcast, kF64, shift);
+  const Lanes shifted_a = apply(Op::kAdd, kI64, a, shift);
+  const Lanes shifted_b = apply(Op::kAdd, kI64, b, shift);
+  const auto real = [&](const Lanes& shifted) {
+    return apply(Op::kSub, kF64, apply(Op::kBitcast, kF64, shifted), real_shift);
+  };
+  const Lanes quotient = apply(Op::kTrunc, kF64, apply(Op::kDiv, kF64, real(shifted_a), real(shifted_b)));
+  const Lanes wanted = op == Op::kDiv
+                           ? quotient
+                           : apply(Op::kFma, kF64, apply(Op::kNeg, kF64, quotient), real(shifted_b), real(shifted_a));
+  const Lanes whole =
+      apply(Op::kSub, kI64, apply(Op::kBitcast, kI64, apply(Op::kAdd, kF64, wanted, real_shift)), shift);
+  // An operand out of range has changed the shift's exponent.
+  const Lanes changes =
+      apply(Op::kOr, kI64, apply(Op::kXor, kI64, shifted_a, shift), apply(Op::kXor, kI64, shifted_b, shift));
+  const Lanes is_large = apply(Op::kNe, kBool, apply(Op::kShiftRightLogical, kI64, changes, constant(kI64, 52)), zero);
+  const auto lane_by_lane = [&] {
+    return build(kI64, count, [&](int i) { return m_.apply(op, kI64, part(a, i), part(b, i)); });
+  };
+  return select_rare(is_large, lane_by_lane, apply(Op::kSelect, kI64, apply(Op::kEq, kBool, b, zero), zero, whole),
+                     count);
 }
 
 Lanes LaneEmitter::apply_to_bools(Op op, const Lanes& a, const Lanes& b, const Lanes& c) {

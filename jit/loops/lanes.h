@@ -75,6 +75,7 @@ class LaneEmitter {
 
   Vector from_memory_form(DType type, Vector packed);
   Vector wrap(DType type, Vector value);
+  Lanes divide_i64(Op op, const Lanes& a, const Lanes& b);
   Lanes apply_to_bools(Op op, const Lanes& a, const Lanes& b, const Lanes& c);
   Lanes convert(const Lanes& value, DType to);
   Lanes convert_half(const Lanes& value, DType to);

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "jit/loops/nest.h"
+#include "jit/loops/placement.h"
 #include "jit/loops/routines.h"
 #include "jit/loops/short_axes.h"
 #include "jit/run/thread_pool.h"
@@ -20,7 +21,22 @@ const Access* widest_access(const Kernel& kernel) {
   return gap(widest) > 1 ? &widest : nullptr;
 }
 
-Kernel in_loop_order(Kernel kernel) {
+// Whether a body is so long that the lanes which a short last axis leaves empty cost more than strided accesses would.
+bool wastes_lanes(const Kernel& kernel, const Compiler& compiler) {
+  constexpr double kStepsInStridedLane = 3;
+  const int64_t length = kernel.shape.back();
+  const int64_t lanes = compiler.vector_bytes() / 4;
+  if (kernel.kind != KernelKind::kMap || length >= 2 * lanes) return false;
+  const Placements places = place_steps(kernel);
+  const auto steps = std::ranges::count_if(places.steps, [&](const Placement& place) {
+    return place.level == rank_of(kernel.shape) - 1 && place.path == kMainPath;
+  });
+  const double empty_share =
+      static_cast<double>(round_up(length, lanes) - length) / static_cast<double>(length * lanes);
+  return static_cast<double>(steps) * empty_share > kStepsInStridedLane * static_cast<double>(kernel.accesses.size());
+}
+
+Kernel in_loop_order(Kernel kernel, Compiler& compiler) {
   const int last = rank_of(kernel.shape) - 1;
   Dims order = identity_permutation(last + 1);
   if (kernel.kind == KernelKind::kRow) {
@@ -30,6 +46,11 @@ Kernel in_loop_order(Kernel kernel) {
   // Strided lanes are better than mostly empty vectors.
   for (int axis = last - 1; axis >= 0 && kernel.shape[order.back()] < kShortAxis; --axis) {
     if (kernel.shape[axis] >= 2 * kShortAxis) move_axis(order, axis, last);
+  }
+  if (const auto longest = std::ranges::max_element(kernel.shape);
+      order.back() == last && *longest >= kBoxAlignment && wastes_lanes(kernel, compiler)) {
+    compiler.note(Feature::kAcrossShortRows);
+    move_axis(order, longest - kernel.shape.begin(), last);
   }
   kernel = with_axes(std::move(kernel), order);
   // A transposing access should come back to its cache lines soon.
@@ -100,7 +121,7 @@ class MapRoutine final : public Routine {
 std::unique_ptr<Routine> map_routine(Kernel kernel, Compiler& compiler) {
   if (std::unique_ptr<Routine> transposition = transpose_routine(kernel, compiler)) return transposition;
   if (kernel.kind == KernelKind::kMap) write_out_short_axes(kernel, 0, compiler);
-  return std::make_unique<MapRoutine>(in_loop_order(std::move(kernel)), compiler);
+  return std::make_unique<MapRoutine>(in_loop_order(std::move(kernel), compiler), compiler);
 }
 
 }  // namespace isograd::jit

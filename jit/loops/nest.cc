@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "jit/loops/addressing.h"
@@ -39,7 +40,7 @@ class NestEmitter {
       const Placement& place = places_.steps[id];
       const bool is_reduction = kernel.steps[id].op == Op::kReduce;
       if (is_reduction) blocks_[{last_, place.phase - 1}].reductions.push_back(id);
-      if (!is_reduction && place.rare_under == kNoStep) blocks_[{place.level, place.phase}].steps.push_back(id);
+      if (!is_reduction && place.path == kMainPath) blocks_[{place.level, place.phase}].steps.push_back(id);
     }
     for (size_t i = 0; i < kernel.stores.size(); ++i) {
       blocks_[{places_.stores[i].level, places_.stores[i].phase}].stores.push_back(&kernel.stores[i]);
@@ -77,6 +78,16 @@ class NestEmitter {
     });
   }
 
+  // A math function's rare path is shorter. One this long is the bulk of some formula, which runs less often and spills
+  // less if the steps are narrow.
+  [[nodiscard]] bool has_long_rare_path() const {
+    constexpr int kLongPath = 160;
+    std::map<int, int> lengths;
+    return std::ranges::any_of(places_.steps, [&](const Placement& place) {
+      return place.path != kMainPath && ++lengths[place.path] > kLongPath;
+    });
+  }
+
   // Several vectors at a time hide the latency of long chains, as far as the registers go.
   int choose_step() {
     if (is_short_row_) {
@@ -85,10 +96,10 @@ class NestEmitter {
     }
     const int width = lanes_.per_vector(DType::kF32);
     const int pressure = register_pressure(kernel_, places_);
-    const int most = scatters_by_lanes()       ? width
-                     : places_.phase_count > 1 ? kPartialSums
-                     : gathers_by_lanes()      ? 2 * width
-                                               : widest_map_step(compiler_);
+    const int most = scatters_by_lanes() || has_long_rare_path() ? width
+                     : places_.phase_count > 1                   ? kPartialSums
+                     : gathers_by_lanes()                        ? 2 * width
+                                                                 : widest_map_step(compiler_);
     int step = width;
     for (int vectors = 2; vectors * width <= std::min<int64_t>(most, kernel_.shape.back()); vectors *= 2) {
       const bool fits = vectors * pressure <= m_.vector_count() || vectors == 2;
@@ -214,7 +225,9 @@ class NestEmitter {
   Lanes compute(StepId id) {
     const Step& step = kernel_.steps[id];
     if (step.op == Op::kConstant) return lanes_.constant(step.dtype, step.constant);
-    if (step.op == Op::kSelectRare && places_.steps[id].rare_under == kNoStep) return select_rare(step);
+    if (places_.steps[id].rare_path != places_.steps[id].path) return select_rare(step, places_.steps[id]);
+    if ((step.op == Op::kDiv || step.op == Op::kRem) && step.dtype == DType::kI64)
+      compiler_.note(Feature::kWideDivision);
     if (step.access < 0) {
       const Lanes first = value(step.operands[0]);
       const Lanes second = value(step.operands[1]);
@@ -235,22 +248,26 @@ class NestEmitter {
     return lanes;
   }
 
-  // What one rare path has computed also serves a later one on the same condition, since both run or neither.
-  Lanes select_rare(const Step& step) {
-    compiler_.note(Feature::kRareBranch);
+  // The steps of the path that `root` needs and that are not computed yet, in order. Some are needed only by way of
+  // the paths within it.
+  [[nodiscard]] std::vector<StepId> missing_steps(StepId root, int path) const {
+    std::set<StepId> needed;
+    for (std::vector<StepId> pending = {root}; !pending.empty();) {
+      const StepId id = pending.back();
+      pending.pop_back();
+      if (id == kNoStep || places_.steps[id].path < path || values_[id].block == block_ || !needed.insert(id).second)
+        continue;
+      pending.insert(pending.end(), kernel_.steps[id].operands.begin(), kernel_.steps[id].operands.end());
+    }
+    std::erase_if(needed, [&](StepId id) { return places_.steps[id].path != path; });
+    return {needed.begin(), needed.end()};
+  }
+
+  // What one branch has computed also serves a later one of the same path, since both run or neither.
+  Lanes select_rare(const Step& step, const Placement& place) {
+    compiler_.note(place.path == kMainPath ? Feature::kRareBranch : Feature::kNestedBranch);
     const auto rare = [&] {
-      std::vector<StepId> missing;
-      const auto require_step = [&](StepId id) {
-        if (id == kNoStep || places_.steps[id].rare_under == kNoStep || values_[id].block == block_) return;
-        values_[id].block = block_;
-        missing.push_back(id);
-      };
-      require_step(step.operands[1]);
-      for (size_t next = 0; next < missing.size();) {
-        std::ranges::for_each(kernel_.steps[missing[next++]].operands, require_step);
-      }
-      std::ranges::sort(missing);
-      for (const StepId id : missing) values_[id].lanes = compute(id);
+      for (const StepId id : missing_steps(step.operands[1], place.rare_path)) values_[id] = {compute(id), block_};
       return value(step.operands[1]);
     };
     const Lanes condition = value(step.operands[0]);
@@ -344,7 +361,7 @@ double estimated_cycles(const Kernel& kernel) {
   const Placements places = place_steps(kernel);
   double per_element = 0;
   for (const Placement& place : places.steps) {
-    if (place.level == rank_of(kernel.shape) - 1 && place.rare_under == kNoStep) per_element += 0.05;
+    if (place.level == rank_of(kernel.shape) - 1 && place.path == kMainPath) per_element += 0.05;
   }
   // A gather whose lanes share their index is a plain load.
   std::vector<bool> is_plain(kernel.accesses.size());

@@ -41,7 +41,7 @@ class FetchChooser {
     std::vector<int> steps(places_.phase_count);
     for (size_t id = 0; id < kernel_.steps.size(); ++id) {
       const Placement& place = places_.steps[id];
-      if (place.level == last_ && place.rare_under == kNoStep && kernel_.steps[id].op != Op::kReduce) {
+      if (place.level == last_ && place.path == kMainPath && kernel_.steps[id].op != Op::kReduce) {
         ++steps[place.phase];
       }
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 namespace isograd::jit {
 namespace {
@@ -24,26 +25,54 @@ Placement earliest(const Kernel& kernel, const std::vector<Placement>& placed, i
   return result;
 }
 
+// The tree of a body's paths.
+class Paths {
+ public:
+  // Past the deepest level it gives `outer` itself, which keeps `common` quick.
+  int within(int outer, StepId condition) {
+    constexpr int kDeepest = 6;
+    if (paths_[outer].depth == kDeepest) return outer;
+    const auto [entry, is_new] = numbers_.try_emplace({outer, condition}, static_cast<int>(paths_.size()));
+    if (is_new) paths_.push_back({outer, paths_[outer].depth + 1});
+    return entry->second;
+  }
+
+  [[nodiscard]] int common(int a, int b) const {
+    while (a != b) (a > b ? a : b) = paths_[std::max(a, b)].outer;
+    return a;
+  }
+
+ private:
+  struct Path {
+    int outer;
+    int depth;
+  };
+
+  std::vector<Path> paths_ = {{kMainPath, 0}};
+  std::map<std::pair<int, StepId>, int> numbers_;
+};
+
 // Moves each value of the last axis to the first phase that needs it, and finds those that only rare paths need.
 void delay(const Kernel& kernel, Placements& placements) {
   struct Need {
     int first_phase = std::numeric_limits<int>::max();
     int last_phase = 0;
     int highest_level = -1;
-    StepId rare_under = kNoStep;
+    int path = kMainPath;
   };
+  Paths paths;
   std::vector<Need> needs(kernel.steps.size());
-  const auto need = [&](StepId id, int level, int phase, StepId rare_under) {
+  const auto need = [&](StepId id, int level, int phase, int path) {
     if (id == kNoStep) return;
     const Need& old = needs[id];
-    const bool agrees = old.first_phase > old.last_phase || old.rare_under == rare_under;
+    const bool is_first = old.first_phase > old.last_phase;
     needs[id] = {std::min(old.first_phase, phase), std::max(old.last_phase, phase), std::max(old.highest_level, level),
-                 agrees ? rare_under : kNoStep};
+                 is_first ? path : paths.common(old.path, path)};
   };
   for (size_t i = 0; i < kernel.stores.size(); ++i) {
     const Placement& place = placements.stores[i];
     for (const StepId id : {kernel.stores[i].value, kernel.stores[i].index})
-      need(id, place.level, place.phase, kNoStep);
+      need(id, place.level, place.phase, kMainPath);
   }
   const int last = rank_of(kernel.shape) - 1;
   for (auto id = static_cast<StepId>(kernel.steps.size()) - 1; id >= 0; --id) {
@@ -53,14 +82,13 @@ void delay(const Kernel& kernel, Placements& placements) {
     if (place.level == last && wanted.highest_level == last) place.phase = wanted.first_phase;
     place.last_phase = wanted.last_phase;
     if (step.op == Op::kReduce) {
-      need(step.operands[0], last, place.phase - 1, kNoStep);
+      need(step.operands[0], last, place.phase - 1, kMainPath);
       continue;
     }
-    if (wanted.highest_level == place.level && wanted.last_phase == place.phase) place.rare_under = wanted.rare_under;
-    for (size_t i = 0; i < step.operands.size(); ++i) {
-      const bool opens_rare_path = step.op == Op::kSelectRare && i == 1 && place.rare_under == kNoStep;
-      need(step.operands[i], place.level, place.phase, opens_rare_path ? step.operands[0] : place.rare_under);
-    }
+    if (wanted.highest_level == place.level && wanted.last_phase == place.phase) place.path = wanted.path;
+    place.rare_path = step.op == Op::kSelectRare ? paths.within(place.path, step.operands[0]) : place.path;
+    for (size_t i = 0; i < step.operands.size(); ++i)
+      need(step.operands[i], place.level, place.phase, i == 1 ? place.rare_path : place.path);
   }
 }
 
@@ -92,7 +120,7 @@ int register_pressure(const Kernel& kernel, const Placements& placements) {
   std::vector<bool> is_alive(kernel.steps.size());
   const auto weight = [&](StepId id) {
     const Placement& place = placements.steps[id];
-    return place.level < last || place.rare_under != kNoStep ? 0 : byte_size(kernel.steps[id].dtype) == 8 ? 2 : 1;
+    return place.level < last || place.path != kMainPath ? 0 : byte_size(kernel.steps[id].dtype) == 8 ? 2 : 1;
   };
   int alive = 0;
   int most = 1;

@@ -7,6 +7,8 @@
 
 namespace isograd::jit {
 
+inline constexpr int kMainPath = 0;
+
 struct Placement {
   // The innermost axis that the value varies along, or -1. It is computed just inside that axis's loop.
   int level = -1;
@@ -14,8 +16,11 @@ struct Placement {
   int phase = 0;
   // The last phase that reads it. A value of the last axis that outlives its phase is kept in scratch, or loaded again.
   int last_phase = 0;
-  // If only the rare sides of selects on one condition need it, that condition.
-  StepId rare_under = kNoStep;
+  // The innermost path of code that has all its uses. The rare sides of the selects on one condition are a path within
+  // that of the selects. A path has a higher number than those around it.
+  int path = kMainPath;
+  // The path of its second operand, which is another only for a select that branches around it.
+  int rare_path = kMainPath;
 };
 
 struct Placements {

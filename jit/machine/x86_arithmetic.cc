@@ -84,16 +84,18 @@ void X86Machine::accumulate_multiple(DType type, Vector total, Vector a, Address
   }
 }
 
-Vector X86Machine::settle(DType type, Vector total) {
-  if (!is_avx512()) return Machine::settle(type, total);
-  // A digit for each class of value, from the lowest: both kinds of NaN leave the result as it was, a zero gives +0,
-  // and the rest give themselves.
-  constexpr Bits kResponses = 0x11111800;
+// `responses` has a digit for each class of value, from the lowest: both kinds of NaN, zero, and the rest. A 0 gives
+// the canonical NaN, a 1 the value itself, and an 8 gives +0.
+Vector X86Machine::fix_up(DType type, Vector value, Bits responses) {
   const Vector result = copy(constant(type, canonical_nan(type)));
   perform(by_width(type, Id::kIdVfixupimmps, Id::kIdVfixupimmpd),
-          {reg(result), reg(total), reg_or_memory(constant(type, kResponses)), immediate(0)},
+          {reg(result), reg(value), reg_or_memory(constant(type, responses)), immediate(0)},
           Instruction::Effect::kChanges);
   return result;
+}
+
+Vector X86Machine::settle(DType type, Vector total) {
+  return is_avx512() ? fix_up(type, total, 0x11111800) : Machine::settle(type, total);
 }
 
 Vector X86Machine::apply(Op op, DType type, Vector a, Vector b, Vector c) {
@@ -114,6 +116,7 @@ Vector X86Machine::apply_float(Op op, DType type, Vector a, Vector b, Vector c) 
   };
   switch (op) {
     case Op::kQuiet:
+      if (is_avx512()) return fix_up(type, a, 0x11111100);
       return select(type, compare_floats(type, kUnordered, a, a), constant(type, canonical_nan(type)), a);
     case Op::kNeg: return apply(Op::kXor, type, a, constant(type, sign_bit(type)));
     case Op::kAbs: return apply(Op::kAnd, type, a, constant(type, sign_bit(type) - 1));

@@ -107,6 +107,7 @@ class X86Machine final : public Machine, private Tiles {
   Vector complement(Vector a);
   Vector compare_floats(DType type, int predicate, Vector a, Vector b);
   Vector select(DType type, Vector mask, Vector if_true, Vector if_false);
+  Vector fix_up(DType type, Vector value, Bits responses);
   Vector apply_float(Op op, DType type, Vector a, Vector b, Vector c);
   Vector float_extreme(Op op, DType type, Vector a, Vector b);
   Vector apply_integer(Op op, DType type, Vector a, Vector b);

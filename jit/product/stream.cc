@@ -11,8 +11,6 @@ namespace isograd::jit {
 namespace {
 
 constexpr DType kF32 = DType::kF32;
-constexpr int kWordBytes = 4;
-constexpr int kSquareSide = kBlockBytes / kWordBytes;
 
 class StreamEmitter {
  public:
@@ -46,9 +44,9 @@ class StreamEmitter {
     for (int row = 0; row < format_.rows; ++row) {
       const Address element{rows_, row * format_.row_gap + step * format_.row_step};
       if (sums_.terms) {
-        sums_.accumulate(m_, totals_[row * vectors_ + vector], m_.broadcast({element, kWordBytes}), factor);
+        sums_.accumulate(m_, totals_[row * vectors_ + vector], m_.broadcast({element, lane_bytes_}), factor);
       } else {
-        m_.accumulate_multiple(kF32, totals_[row * vectors_ + vector], factor, element);
+        m_.accumulate_multiple(sums_.lanes, totals_[row * vectors_ + vector], factor, element);
       }
     }
   }
@@ -66,11 +64,11 @@ class StreamEmitter {
         m_.accumulate_product(kF32, totals_[vector], other.parts[0], loaded.parts[0]);
         continue;
       }
-      accumulate(vector, 0, (size_ == kWordBytes ? loaded : lanes_.apply(Op::kConvert, kF32, loaded)).parts[0]);
+      accumulate(vector, 0, (size_ == lane_bytes_ ? loaded : lanes_.apply(Op::kConvert, kF32, loaded)).parts[0]);
     }
   }
 
-  // Takes one cache line of each column. It transposes squares of words, and a word holds two steps of a half type.
+  // Takes one cache line of each column. It transposes squares of lanes, and a lane holds two steps of a half type.
   void multiply_lines() {
     for (int vector = 0; vector < vectors_; ++vector) {
       prefetch_lines_of(vector, ahead_);
@@ -79,7 +77,7 @@ class StreamEmitter {
       for (int first = 0; first < kCacheLine / kBlockBytes; first += together) {
         int step = first * kBlockBytes / size_;
         for (std::vector<Vector>& square : load_squares(columns_, format_.column_gap, vector, first, together)) {
-          for (const Vector words : transposed(m_, std::move(square), kWordBytes)) {
+          for (const Vector words : transposed(m_, std::move(square), lane_bytes_)) {
             for (const Vector factor : steps_in(words)) accumulate(vector, step++, factor);
           }
         }
@@ -95,8 +93,8 @@ class StreamEmitter {
         auto of_a = load_squares(rows_, format_.paired_gap, vector, first, 2);
         auto of_b = load_squares(columns_, format_.column_gap, vector, first, 2);
         for (size_t square = 0; square < of_a.size(); ++square) {
-          const auto a = transposed(m_, std::move(of_a[square]), kWordBytes);
-          const auto b = transposed(m_, std::move(of_b[square]), kWordBytes);
+          const auto a = transposed(m_, std::move(of_a[square]), lane_bytes_);
+          const auto b = transposed(m_, std::move(of_b[square]), lane_bytes_);
           for (size_t step = 0; step < a.size(); ++step) m_.accumulate_product(kF32, totals_[vector], a[step], b[step]);
         }
       }
@@ -111,11 +109,12 @@ class StreamEmitter {
 
   // Lanes beyond the panel's last column repeat that one.
   std::vector<std::vector<Vector>> load_squares(Word start, int64_t gap, int vector, int first, int count) {
+    const int side = kBlockBytes / lane_bytes_;
     std::vector<std::vector<Vector>> squares(count);
-    for (int row = 0; row < kSquareSide; ++row) {
+    for (int row = 0; row < side; ++row) {
       for (int square = 0; square < count; square += 2) {
         std::vector<Piece> blocks;
-        for (int lane = row; lane < per_vector_; lane += kSquareSide) {
+        for (int lane = row; lane < per_vector_; lane += side) {
           const int column = std::min(vector * per_vector_ + lane, format_.width - 1);
           blocks.push_back({{start, column * gap + int64_t{first + square} * kBlockBytes}, kBlockBytes});
         }
@@ -131,7 +130,7 @@ class StreamEmitter {
     const auto with = [&](Op op, Bits bits) {
       return m_.apply(op, DType::kI32, words, m_.constant(DType::kI32, bits));
     };
-    if (size_ == kWordBytes) return {words};
+    if (size_ == lane_bytes_) return {words};
     if (format_.stored == DType::kBF16) return {with(Op::kShiftLeft, 16), with(Op::kAnd, 0xffff0000)};
     return {m_.from_f16(with(Op::kAnd, 0xffff)), m_.from_f16(with(Op::kShiftRightLogical, 16))};
   }
@@ -152,7 +151,7 @@ class StreamEmitter {
     });
     for (int i = 0; i < std::ssize(totals); ++i) {
       m_.store(place_of(i), m_.vector_bytes(),
-               sums_.terms ? totals[i] : m_.apply(Op::kAdd, kF32, totals[i], m_.constant(kF32, 0)));
+               sums_.terms ? totals[i] : m_.apply(Op::kAdd, sums_.total, totals[i], m_.constant(kF32, 0)));
     }
   }
 
@@ -161,7 +160,8 @@ class StreamEmitter {
   const Sums& sums_ = format_.sums;
   LaneEmitter lanes_{m_};
   const int size_ = byte_size(format_.stored);
-  const int per_vector_ = m_.vector_bytes() / kWordBytes;
+  const int lane_bytes_ = byte_size(sums_.lanes);
+  const int per_vector_ = m_.vector_bytes() / lane_bytes_;
   const int vectors_ = static_cast<int>(ceil_div(format_.width, per_vector_));
   const Word rows_ = argument(m_, &StreamArguments::rows);
   const Word columns_ = argument(m_, &StreamArguments::columns);

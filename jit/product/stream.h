@@ -9,7 +9,7 @@ namespace isograd::jit {
 
 // Gaps are in bytes.
 struct StreamFormat {
-  Sums sums;                   // Of f32 or of words.
+  Sums sums;                   // Of floats or of words.
   DType stored = DType::kF32;  // The type of B.
   int rows = 0;
   int width = 0;  // The panel's columns.

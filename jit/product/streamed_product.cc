@@ -21,7 +21,6 @@
 namespace isograd::jit {
 namespace {
 
-constexpr int64_t kLaneBytes = 4;
 // The most columns in a block, whose stack should stay in L2.
 constexpr int64_t kWidestBlock = 2048;
 // A transposed panel up to this size prefetches the whole of the next. A longer one prefetches within its columns.
@@ -40,13 +39,14 @@ class StreamedProduct final : public Routine {
     };
     format_ = {.sums = sums,
                .stored = factors_[1].dtype,
-               .row_gap = factors_[0].strides[row_axis()] * kLaneBytes,
+               .row_gap = factors_[0].strides[row_axis()] * byte_size(sums.lanes),
                .row_step = step_of(factors_[0]),
-               .paired_gap = factors_[0].strides[row_axis() + 1] * kLaneBytes,
+               .paired_gap = factors_[0].strides[row_axis() + 1] * byte_size(sums.lanes),
                .column_gap = factors_[1].strides[row_axis() + 1] * byte_size(factors_[1].dtype),
                .column_step = step_of(factors_[1])};
     choose_tile(compiler);
     choose_blocks(kernel, compiler);
+    if (sums.lanes == DType::kF64) compiler.note(Feature::kStreamedF64);
     for (size_t i = 0; i < functions_.size(); ++i) {
       StreamFormat format = format_;
       if (i / 2 == 1) format.rows = static_cast<int>(rows() % format.rows);
@@ -95,7 +95,7 @@ class StreamedProduct final : public Routine {
     const int vectors = format_.is_transposed()
                             ? (format_.rows <= 2 && format_.paired_gap == 0 && !is_crowded ? 2 : 1)
                             : static_cast<int>(std::bit_floor(static_cast<unsigned>(2 * most_rows / format_.rows)));
-    format_.width = static_cast<int>(vectors * compiler.vector_bytes() / kLaneBytes);
+    format_.width = static_cast<int>(vectors * compiler.vector_bytes() / byte_size(format_.sums.lanes));
     fetches_next_panel_ =
         !format_.is_transposed() || format_.width * depth_ * format_.column_step <= kLargestFetchedPanel;
     format_.fetches_in_order =
@@ -177,9 +177,9 @@ bool is_better_streamed(const Kernel& kernel) {
   if (a.dtype != b.dtype) return true;
   const int last = rank_of(kernel.shape) - 1;
   const int64_t rows = element_count(Dims(kernel.shape.begin() + kernel.axis, kernel.shape.end() - 1));
-  return byte_size(b.dtype) == kLaneBytes && rows <= kMostStreamedRows && a.strides[last] == 0 && b.strides[last] > 1 &&
+  return rows <= kMostStreamedRows && a.strides[last] == 0 && b.strides[last] > 1 &&
          depth_layout(kernel, b).strides == Dims{1} && depth_layout(kernel, a).rank() == 1 &&
-         element_count(kernel.depth) * kLaneBytes >= kCacheLine;
+         element_count(kernel.depth) * byte_size(b.dtype) >= kCacheLine;
 }
 
 }  // namespace
