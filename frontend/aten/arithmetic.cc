@@ -48,7 +48,8 @@ Value take_multiples(Value rest, Value divisor, int steps) {
 Value float_remainder(Value a, Value b) {
   const Value divisor = abs(convert(b, DType::kF64));
   const Value dividend = abs(convert(a, DType::kF64));
-  Value rest = take_multiples(dividend, divisor, 6);
+  Value rest = take_multiples(dividend, divisor, 1);
+  rest = select_rare(~(abs(rest) < divisor), take_multiples(rest, divisor, 5), rest);
   if (a.dtype() == DType::kF64) {
     Value staged = dividend;
     for (const Value unit : {divisor * 0x1p700 * 0x1p700, divisor * 0x1p700, divisor}) {

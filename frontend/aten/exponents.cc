@@ -5,12 +5,20 @@
 namespace isograd::aten {
 namespace {
 
+// For a whole exponent that gives a normal number. Adding a large power of two moves it into the lowest bits.
+Value power_of_two(Value exponent) {
+  const bool is_double = exponent.dtype() == DType::kF64;
+  const Value biased =
+      bitcast(exponent + (is_double ? 0x1p52 + 1023 : 0x1p23 + 127), is_double ? DType::kI64 : DType::kI32);
+  return bitcast(biased << (is_double ? 52 : 23), exponent.dtype());
+}
+
 // x * 2^exponent, for a whole exponent, where x or the result is near 1. Only the second product can round.
 Value times_power_of_two(Value x, Value exponent) {
   const int out_of_range = x.dtype() == DType::kF64 ? 2000 : 250;
   exponent = clamp(exponent, -out_of_range, out_of_range);
   const Value half = floor(exponent * 0.5);
-  return x * elementwise(Op::kExp2, {half}) * elementwise(Op::kExp2, {exponent - half});
+  return x * power_of_two(half) * power_of_two(exponent - half);
 }
 
 // `plain`, unless it is further from `safe` than so many roundings could take it.

@@ -98,7 +98,7 @@ Value zeta_by(Value s, Value q, const std::function<Value(Value x, int more)>& p
 Value log_gamma(Value given) {
   const Value x = convert(given, DType::kF64);
   const Value direct = log_gamma_of_positive(select(x < 0, 1 - x, abs(x)));
-  Value result = select(x < 0, -log(abs(sin(pi * (x - round(x)))) / pi) - direct, direct);
+  Value result = select_rare(x < 0, -log(abs(sin(pi * (x - round(x)))) / pi) - direct, direct);
   if (given.dtype() == DType::kF64) result = mend_near_zeros(x, result);
   const Value is_infinite = eq(x, kInfinity) | ((x < 0) & eq(x, round(x)));
   return convert(select(is_infinite, kInfinity, select(eq(x, 1) | eq(x, 2), 0, result)), given.dtype());
@@ -108,7 +108,7 @@ Value digamma(Value given) {
   const Value x = convert(given, DType::kF64);
   const Value direct = digamma_of_positive(select(x < 0, 1 - x, x));
   const Value reflected = select(eq(x, round(x)), kNan, direct - pi / elementwise(Op::kTan, {pi * (x - round(x))}));
-  return convert(select(x < 0, reflected, select(eq(x, 0), -1 / x, direct)), given.dtype());
+  return convert(select_rare(x <= 0, select(x < 0, reflected, -1 / x), direct), given.dtype());
 }
 
 Value polygamma(int64_t order, Value given) {

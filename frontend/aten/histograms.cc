@@ -124,8 +124,10 @@ class Segments {
     context.check(sizes < 0, sizes, "a segment has length {}");
     context.check((ends < 0) | (ends > data.size(axis_)), ends, "a segment ends at {}, outside the data");
     total_ = slice(ends, axis_, count, 1);
-    const Value places = context.builder().iota(with_size(ends.shape(), axis_, data.size(axis_)), axis_);
-    segment_ = broadcast(to_rank(edges_up_to(ends, places, context) - 1, data.rank()), data.shape());
+    // An element's segment is one less than the number of ends up to its place.
+    const Value none_yet = context.builder().constant(DType::kI64, 0, with_size(ends.shape(), axis_, data.size(axis_)));
+    const Value ends_here = scatter(Op::kAdd, none_yet, ends, constant_like(ends, 1), axis_);
+    segment_ = broadcast(to_rank(scan(Op::kAdd, ends_here, axis_) - 1, data.rank()), data.shape());
     sizes_ = to_rank(sizes, data.rank());
     shape_ = with_size(data.shape(), axis_, count);
   }
