@@ -22,6 +22,16 @@ isograd_binary(
 )
 
 isograd_binary(
+    name = "embedded_operators",
+    srcs = ["embedded_operators.cc"],
+    deps = [
+        "//autograd",
+        "//base:error",
+        "//runtime/api:c",
+    ],
+)
+
+isograd_binary(
     name = "products",
     srcs = ["products.cc"],
     deps = [

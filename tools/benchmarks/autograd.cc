@@ -1,7 +1,7 @@
 // Takes one measurement of the tape and prints it as a number. race_autograd.py runs them all, beside PyTorch.
 //
-//   autograd rollout|transformer eager|compiled THREADS   milliseconds for one backward pass
-//   autograd hit|deep|memory eager|compiled THREADS       as the functions of those names say
+//   autograd rollout|transformer eager|compiled THREADS     milliseconds for one backward pass
+//   autograd hit|deep|memory|shape eager|compiled THREADS   as the functions of those names say
 //
 // With THREADS of 1 it counts processor time, which other work on the machine disturbs less.
 #include "autograd/autograd.h"
@@ -54,6 +54,11 @@ Model transformer_model() {
   return {model.parameters(), [=] { return model.loss(tokens, targets); }};
 }
 
+double median(std::vector<double> times) {
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
 class Bench {
  public:
   Bench(bool is_compiled, int threads)
@@ -88,6 +93,20 @@ class Bench {
     return peak_after(9'500) - early;
   }
 
+  // Milliseconds for the forward and the backward of a transformer under compile(), on a length that is new to it.
+  double shape() {
+    const example::Transformer model({.context = 64});
+    const ag::CompiledFunction loss = ag::compile([&](const Tensors& in) { return Tensors{model.loss(in[0], in[0])}; });
+    std::vector<double> times;
+    for (int64_t length = 17; length < 48; ++length) {
+      const Tensor tokens = ag::randint(0, 256, {4, length});
+      const double start = now();
+      step({model.parameters(), [&] { return loss({tokens})[0]; }});
+      times.push_back(now() - start);
+    }
+    return 1e3 * median(std::move(times));
+  }
+
  private:
   [[nodiscard]] double now() const {
     timespec time{};
@@ -109,8 +128,7 @@ class Bench {
     step(model);
     std::vector<double> times(repeats);
     for (double& time : times) time = step(model);
-    std::ranges::sort(times);
-    return times[times.size() / 2];
+    return median(std::move(times));
   }
 
   bool is_compiled_;
@@ -119,13 +137,11 @@ class Bench {
 };
 
 int run(const std::vector<std::string>& args) {
-  const std::map<std::string, double (Bench::*)()> measures = {{"rollout", &Bench::rollout},
-                                                               {"transformer", &Bench::transformer},
-                                                               {"hit", &Bench::hit},
-                                                               {"deep", &Bench::deep},
-                                                               {"memory", &Bench::memory}};
+  const std::map<std::string, double (Bench::*)()> measures = {
+      {"rollout", &Bench::rollout}, {"transformer", &Bench::transformer}, {"hit", &Bench::hit},
+      {"deep", &Bench::deep},       {"memory", &Bench::memory},           {"shape", &Bench::shape}};
   if (args.size() != 3 || !measures.contains(args[0]) || (args[1] != "eager" && args[1] != "compiled")) {
-    std::cerr << "usage: autograd rollout|transformer|hit|deep|memory eager|compiled THREADS\n";
+    std::cerr << "usage: autograd rollout|transformer|hit|deep|memory|shape eager|compiled THREADS\n";
     return 2;
   }
   const int threads = std::stoi(args[2]);

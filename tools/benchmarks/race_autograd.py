@@ -78,6 +78,7 @@ def main() -> int:
     hit, deep, growth = measure("hit"), measure("deep"), measure("memory")
     goals.append((hit < 1, f"a cache hit takes {hit:.2f} µs a node (goal under 1)"))
     goals.append((True, f"a tape of 100,000 nodes is recorded, captured, run and freed in {deep:.1f} s"))
+    goals.append((True, f"a new shape costs a small transformer under compile() {measure('shape'):.1f} ms"))
     goals.append((growth < 256, f"memory grows by {growth:.0f} KiB from step 500 to step 10,000 (goal under 256)"))
     for is_met, text in goals:
         print("met:   " if is_met else "MISSED:", text)
