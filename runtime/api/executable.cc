@@ -18,24 +18,31 @@ namespace isograd::api {
 
 struct Results::State {
   struct Entry {
+    Entry(std::string key, const HostTensor& value) : name(std::move(key)), tensor(value) {}
+    explicit Entry(size_t output) : name("output.") { name += std::to_string(output); }
+
     std::string name;
     std::optional<HostTensor> tensor;
     DLTensor description{.device = {kDLCPU, 0}};
   };
 
-  void add(std::string name, std::optional<HostTensor> tensor) {
-    entries.push_back({std::move(name), std::move(tensor)});
-  }
+  void add(std::string name, const HostTensor& tensor) { entries.emplace_back(std::move(name), tensor); }
 
-  void add_output(const Datum& output) {
-    if (const auto* items = std::get_if<Data>(&output.value)) {
-      for (const Datum& item : *items) add_output(item);
-      return;
+  // Takes the tensors out of `outputs`.
+  void add_outputs(Data& outputs) {
+    for (Datum& output : outputs) {
+      if (auto* items = std::get_if<Data>(&output.value)) {
+        add_outputs(*items);
+        continue;
+      }
+      Entry& entry = entries.emplace_back(entries.size());
+      if (auto* tensor = std::get_if<HostTensor>(&output.value)) {
+        entry.tensor.emplace(std::move(*tensor));
+      } else if (!std::holds_alternative<None>(output.value)) {
+        entry.tensor = as_host_tensor(output);
+        require(entry.tensor.has_value(), entry.name, " is neither a tensor nor a number");
+      }
     }
-    std::optional<HostTensor> tensor = as_host_tensor(output);
-    std::string name = "output." + std::to_string(entries.size());
-    require(tensor || std::holds_alternative<None>(output.value), name, " is neither a tensor nor a number");
-    add(std::move(name), std::move(tensor));
   }
 
   void describe(int device) {
@@ -44,7 +51,7 @@ struct Results::State {
     }
   }
 
-  std::vector<Entry> entries;
+  absl::InlinedVector<Entry, 2> entries;
 };
 
 namespace {
@@ -161,11 +168,11 @@ class Executable::State {
     if (!options.outputs.empty()) borrow_outputs(options.outputs, caller, data);
     BackendChoice backend = backend_;
     backend.device = caller.device();
-    const Data outputs = (options.outputs.empty() ? function_ : function_into()).call(std::move(data), backend, caller);
+    Data outputs = (options.outputs.empty() ? function_ : function_into()).call(std::move(data), backend, caller);
     caller.succeed();
 
     auto results = std::make_shared<Results::State>();
-    for (const Datum& output : outputs) results->add_output(output);
+    results->add_outputs(outputs);
     for (const auto& [input, gradient] : caller.gradients()) {
       results->add("grad." + parameters_[input].node->target, gradient);
     }
@@ -179,6 +186,9 @@ class Executable::State {
   }
 
  private:
+  // The most that a result adds to a call's values: itself, and the inputs that into_outputs() gives it.
+  static constexpr size_t kValuesPerOutput = 4;
+
   // A node that is not a call, and which input gives its value.
   struct Parameter {
     const CapturedNode* node;
@@ -191,7 +201,8 @@ class Executable::State {
     require(inputs.size() == names_.size(), graph.file, ": the graph takes ", names_.size(), " inputs, not ",
             inputs.size());
     Data data;
-    data.reserve(parameters_.size());
+    // The function keeps its other values after its inputs, in the same vector.
+    data.reserve(parameters_.size() + kValuesPerOutput * graph.results.size());
     for (const auto& [node, place, bound] : parameters_) {
       try {
         data.push_back(place < 0 ? bound : caller.borrow(inputs[place]));
@@ -212,10 +223,13 @@ class Executable::State {
       try {
         const auto* given = std::get_if<DLTensor>(&ValueReader::content(outputs[i]));
         require(given != nullptr, "it needs a tensor to go to");
-        const HostTensor tensor = caller.borrow_tensor(*given);
+        HostTensor tensor = caller.borrow_tensor(*given);
         Data sizes(tensor.shape().size());
-        std::ranges::transform(tensor.shape(), sizes.begin(), [](int64_t size) { return Datum{size}; });
-        data.insert(data.end(), {{tensor}, {std::move(sizes)}, {symbol_of(to_public(tensor.dtype()))}});
+        for (size_t axis = 0; axis < sizes.size(); ++axis) sizes[axis].value = tensor.shape()[axis];
+        Symbol type = symbol_of(to_public(tensor.dtype()));
+        data.push_back({std::move(tensor)});
+        data.push_back({std::move(sizes)});
+        data.push_back({std::move(type)});
       } catch (const isograd::Error& problem) {
         throw problem.within(graph.file, ": output.", i);
       }
