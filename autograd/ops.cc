@@ -12,6 +12,7 @@ void append(Call& call, const Operand& operand) {
 template <Literal kTarget, typename... Operands>
 Tensor on_operands(const Operands&... operands) {
   Call call;
+  call.reserve();
   (append(call, operands), ...);
   return operator_named<kTarget>().one(std::move(call));
 }

@@ -6,11 +6,12 @@
 #include <mutex>
 #include <random>
 #include <ranges>
-#include <unordered_map>
 
 #include "autograd/modes.h"
 #include "autograd/tape/graph_writer.h"
 #include "autograd/tape/key.h"
+#include "autograd/tape/outline.h"
+#include "autograd/tape/recent_cache.h"
 #include "autograd/tape/thread_state.h"
 #include "autograd/tape/trace.h"
 #include "base/error.h"
@@ -27,58 +28,59 @@ std::mt19937_64& generator() {
 
 std::atomic<const BackendChoice*> chosen_backend;
 
+bool is_real(const Argument& argument) { return std::holds_alternative<double>(argument.value); }
+
 // Its inputs are the tensors and then the floats, so that a new learning rate costs no compile.
 CapturedGraph graph_of(const Callee& callee, ArgumentList args, size_t tensor_count) {
   GraphWriter writer("eager");
   const auto add_input = [&] { return writer.input("input", cat("input", writer.graph().nodes.size())); };
   for (size_t i = 0; i < tensor_count; ++i) add_input();
   for (Argument& argument : args) {
-    if (std::holds_alternative<double>(argument.value)) argument = add_input();
+    if (is_real(argument)) argument = add_input();
   }
   const Argument result = writer.call(callee, std::move(args));
-  return std::move(writer).finish({result});
+  return std::move(writer).finish(callee.is_in_place ? ArgumentList() : ArgumentList(1, result));
 }
 
-class KernelCache {
- public:
-  std::shared_ptr<const Function> find(const Callee& callee, const ArgumentList& args, const Tensors& tensors) {
-    Key key(64);
-    key.add_address(&callee);
-    for (const Argument& argument : args) {
-      std::holds_alternative<double>(argument.value) ? key.add(argument.value.index()) : key.add_constant(argument);
-    }
-    // One Function keeps only a few programs, while one operator meets many shapes.
-    for (const Tensor& tensor : tensors) key.add_layout(array_of(tensor));
-
-    const std::scoped_lock lock(mutex_);
-    if (const auto found = entries_.find(key.bytes()); found != entries_.end()) {
-      recent_.splice(recent_.begin(), recent_, found->second);
-      return found->second->function;
-    }
-    if (entries_.size() == kMaxKernels) {
-      entries_.erase(recent_.back().key.bytes());
-      recent_.pop_back();
-    }
-    recent_.push_front({std::move(key), std::make_shared<Function>(graph_of(callee, args, tensors.size()))});
-    entries_.emplace(recent_.front().key.bytes(), recent_.begin());
-    return recent_.front().function;
-  }
-
- private:
-  static constexpr size_t kMaxKernels = 8192;
-
-  struct Entry {
-    Key key;
-    std::shared_ptr<const Function> function;
-  };
-
-  Mutex mutex_;
-  std::list<Entry> recent_;
-  std::unordered_map<std::string_view, std::list<Entry>::iterator> entries_;
+// How to run a call: a view needs only its outline, and anything else a function.
+struct Kernel {
+  std::shared_ptr<const Outline> view;
+  std::unique_ptr<const Function> function;
 };
 
-KernelCache& kernel_cache() {
-  return made_once([] { return KernelCache(); });
+Kernel make_kernel(const Callee& callee, const ArgumentList& args, const Tensors& tensors) {
+  if (callee.may_view && tensors.size() == 1 && std::ranges::none_of(args, is_real)) {
+    std::shared_ptr<const Outline> outline = movable_outline(callee, args, tensors);
+    if (outline && outline->is_view) return {.view = std::move(outline)};
+  }
+  return {.function = std::make_unique<Function>(graph_of(callee, args, tensors.size()))};
+}
+
+std::shared_ptr<const Kernel> kernel_for(const Callee& callee, const ArgumentList& args, const Tensors& tensors) {
+  Key key(64);
+  key.add_address(&callee);
+  for (const Argument& argument : args)
+    is_real(argument) ? key.add(argument.value.index()) : key.add_constant(argument);
+  // One Function keeps only a few programs, while one operator meets many shapes.
+  for (const Tensor& tensor : tensors) key.add_layout(array_of(tensor));
+  RecentCache<Kernel>& cache = made_once([] { return RecentCache<Kernel>(); });
+  return cache.find(std::move(key), [&] { return std::make_shared<const Kernel>(make_kernel(callee, args, tensors)); });
+}
+
+const Array& elements_of(const Tensor& tensor) {
+  require(contents_of(tensor)->trace == 0, "a tensor from inside compile() has no elements, so it cannot be used here");
+  return array_of(tensor);
+}
+
+Tensors views_of(const Tensor& operand, const Outline& outline) {
+  const Array& array = elements_of(operand);
+  Tensors views;
+  views.reserve(outline.results.size());
+  for (const std::optional<ResultSpec>& view : outline.results) {
+    views.push_back(view ? make_alias({view->dtype, placed(*view, array), array.storage()}, contents_of(operand))
+                         : Tensor());
+  }
+  return views;
 }
 
 Tensor adopt(Array array, std::span<const Tensor> operands, const Tensors& earlier) {
@@ -142,23 +144,20 @@ void take_tensors(Datum value, std::span<const Tensor> operands, Tensors& result
   }
 }
 
-Datum datum_of(const Tensor& tensor) {
-  if (!tensor.defined()) return {};
-  require(contents_of(tensor)->trace == 0, "a tensor from inside compile() has no elements, so it cannot be used here");
-  return {array_of(tensor)};
-}
+Datum datum_of(const Tensor& tensor) { return tensor.defined() ? Datum{elements_of(tensor)} : Datum(); }
 
 Tensors run(const Function& function, const Tensors& inputs) { return run_on(function, data_of(inputs, 0), inputs); }
 
 Tensors execute(const Callee& callee, const ArgumentList& args, const Tensors& tensors) {
   if (thread_state.trace != nullptr) return thread_state.trace->append(callee, args, tensors);
+  const std::shared_ptr<const Kernel> kernel = kernel_for(callee, args, tensors);
+  if (kernel->view) return views_of(tensors[0], *kernel->view);
   Data inputs = data_of(tensors, 2);
   for (const Argument& argument : args) {
     if (const auto* real = std::get_if<double>(&argument.value)) inputs.emplace_back().value = *real;
   }
-  const std::shared_ptr<const Function> function = kernel_cache().find(callee, args, tensors);
   try {
-    return run_on(*function, std::move(inputs), tensors);
+    return run_on(*kernel->function, std::move(inputs), tensors);
   } catch (const Error& error) {
     throw without_place(error);
   }

@@ -79,6 +79,8 @@ Operator::Operator(const derivatives::Rule& rule) : rule_(rule), callee_{rule.ta
     if (parameter.keyword_only) callee_.keywords.push_back(parameter.name);
   }
   in_place_callee_ = callee_;
+  callee_.may_view = rule.schema->returns_view;
+  in_place_callee_.is_in_place = true;
   in_place_callee_.target.insert(rule.target.rfind('.'), 1, '_');
   in_place_rule_ = derivatives::rule_for(in_place_callee_.target);
   if (in_place_rule_ == nullptr) in_place_rule_ = &rule;

@@ -60,6 +60,8 @@ struct Call {
 struct Callee {
   std::string target;
   std::vector<std::string> keywords;
+  bool may_view = false;     // Its results may be views of its operand.
+  bool is_in_place = false;  // Its result is its first operand, which an eager kernel does not give again.
 };
 
 class Operator {

@@ -6,11 +6,11 @@
 #include <unordered_set>
 
 #include "autograd/tape/operator.h"
+#include "autograd/tape/outline.h"
 #include "autograd/tape/thread_state.h"
 #include "base/error.h"
 #include "base/fork_safe.h"
 #include "frontend/aten/operators.h"
-#include "frontend/aten/segment.h"
 
 namespace isograd::autograd {
 namespace {
@@ -32,34 +32,10 @@ bool is_pointwise(const std::string& target) {
   return targets.contains(target);
 }
 
-// Lowering the one call tells the types and layouts of its results. Storage i is that of tensor i.
-LoweredSegment lower_call(const Callee& callee, const ArgumentList& args, const Tensors& tensors) {
-  GraphWriter writer("compile");
-  SegmentInputs inputs;
-  for (int i = 0; i < std::ssize(tensors); ++i) {
-    const Array& array = array_of(tensors[i]);
-    writer.input("input", cat("input", i));
-    inputs.storages.push_back({array.dtype(), array.storage()->bytes() / byte_size(array.dtype())});
-    inputs.leaves.emplace_back(TensorSpec{i, array.layout()});
-    inputs.values.emplace_back().value = NodeRef{i};
-  }
-  const Argument result = writer.call(callee, args);
-  const CapturedGraph graph = std::move(writer).finish({result});
-  try {
-    return lower_segment(graph, inputs, [](int, const Graph&, const Slots&) -> std::vector<Bits> {
-      fail_as(Error::Kind::kUnsupported,
-              "unsupported inside compile(): the size of its result depends on the elements");
-    });
-  } catch (const Error& error) {
-    throw without_place(error);
-  }
-}
-
-Role role_of(const Callee& callee, const LoweredSegment& lowered, const Tensors& tensors) {
-  if (!lowered.graph.writes.empty() || !lowered.slots.empty()) return Role::kCostly;
-  if (tensors.size() == 1 && std::ranges::all_of(lowered.results, &ResultSpec::views_input)) return Role::kView;
-  const bool is_list = std::holds_alternative<ArgumentList>(lowered.returned[0].value);
-  return !is_list && (tensors.empty() || is_pointwise(callee.target)) ? Role::kCheap : Role::kCostly;
+Role role_of(const Callee& callee, const Outline& outline, const Tensors& tensors) {
+  if (outline.is_view) return Role::kView;
+  if (!outline.written.empty() || outline.is_random || outline.gives_list) return Role::kCostly;
+  return tensors.empty() || is_pointwise(callee.target) ? Role::kCheap : Role::kCostly;
 }
 
 }  // namespace
@@ -134,32 +110,30 @@ void Trace::forget_outer() {
 }
 
 Tensors Trace::append(const Callee& callee, const ArgumentList& args, const Tensors& tensors) {
-  const LoweredSegment lowered = lower_call(callee, args, tensors);
-  for (const isograd::Write& write : lowered.graph.writes) {
-    const std::shared_ptr<Contents>& contents = contents_of(tensors[write.input]);
+  const std::shared_ptr<const Outline> outline = outline_of(callee, args, tensors);
+  for (const int operand : outline->written) {
+    const std::shared_ptr<Contents>& contents = contents_of(tensors[operand]);
     writes_.push_back({contents, contents->version()});
   }
-  const Role role = role_of(callee, lowered, tensors);
+  const Role role = role_of(callee, *outline, tensors);
   const Argument node =
       writer_.call(callee, substitute(args, [&](int index) { return Argument{NodeRef{node_of(tensors[index])}}; }));
   values_.push_back({role});
 
-  const auto* list = std::get_if<ArgumentList>(&lowered.returned[0].value);
   std::map<int, std::shared_ptr<Contents>> outputs;
   Tensors results;
-  for (const Argument& item : list != nullptr ? *list : lowered.returned) {
-    if (is_none(item)) {
+  for (const std::optional<ResultSpec>& spec : outline->results) {
+    if (!spec) {
       results.emplace_back();
       continue;
     }
-    const ResultSpec& spec = lowered.results[index_of(item)];
     const std::shared_ptr<Contents> shared =
-        spec.views_input ? contents_of(tensors[spec.storage]) : outputs[spec.storage];
-    const auto storage =
-        shared ? shared->array.storage() : no_memory(lowered.graph[lowered.graph.outputs[spec.storage].value].bytes());
-    const Argument own = list != nullptr ? writer_.item(node, std::ssize(results)) : node;
-    results.push_back(stand_for({spec.dtype, spec.layout, storage}, shared, own, role));
-    if (!shared) outputs[spec.storage] = contents_of(results.back());
+        spec->views_input ? contents_of(tensors[spec->storage]) : outputs[spec->storage];
+    const auto storage = shared ? shared->array.storage() : no_memory(outline->new_bytes[spec->storage]);
+    const Layout layout = spec->views_input ? placed(*spec, shared->array) : spec->layout;
+    const Argument own = outline->gives_list ? writer_.item(node, std::ssize(results)) : node;
+    results.push_back(stand_for({spec->dtype, layout, storage}, shared, own, role));
+    if (!shared) outputs[spec->storage] = contents_of(results.back());
   }
   return results;
 }

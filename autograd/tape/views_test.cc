@@ -148,5 +148,19 @@ TEST(Views, RefuseWritesThatTheTapeCannotFollow) {
   EXPECT_EQ(x.version(), 0);
 }
 
+TEST(Views, TheSameViewOfAnotherPartOfAStorageFollowsThatPart) {
+  const Tensor x = tensor<float>({1, 2, 3, 4, 5, 6, 7, 8}, {2, 2, 2});
+  EXPECT_VALUES(x[0].t()[1], 2, 4);
+  EXPECT_VALUES(x[1].t()[1], 6, 8);
+  x[1].t()[1].zero_();
+  EXPECT_VALUES(x, 1, 2, 3, 4, 5, 0, 7, 0);
+  EXPECT_EQ(x.version(), 1);
+  // These strides allow no view, so it is a copy.
+  x[1].t().reshape({4}).zero_();
+  EXPECT_VALUES(x[1], 5, 0, 7, 0);
+  EXPECT_EQ(x[1].slice(0, 2).t().shape(), (Shape{2, 0}));
+  EXPECT_ERROR(static_cast<void>(x[2]), "aten.select.int: ");
+}
+
 }  // namespace
 }  // namespace isograd::autograd
