@@ -66,8 +66,8 @@ struct Range {
 
 class Function::Driver {
  public:
-  Driver(CapturedGraph graph, const NodeTest& is_host_call, CompileHook compiler)
-      : graph_(std::move(graph)), compilation_{std::move(compiler)}, cutter_(graph_, is_host_call) {
+  Driver(CapturedGraph graph, const NodeTest& is_host_call, CompileHook compiler, size_t fewest_programs)
+      : graph_(std::move(graph)), compilation_{std::move(compiler), fewest_programs}, cutter_(graph_, is_host_call) {
     for (const auto& [root, picks] : cutter_.picks()) {
       if (!cutter_.is_host_call(root)) add_picks(root);
     }
@@ -227,8 +227,8 @@ class Function::Driver {
   std::map<std::string, int> cuts_by_target_;
 };
 
-Function::Function(CapturedGraph graph, const NodeTest& is_host_call, CompileHook compiler)
-    : driver_(std::make_unique<Driver>(std::move(graph), is_host_call, std::move(compiler))) {}
+Function::Function(CapturedGraph graph, const NodeTest& is_host_call, CompileHook compiler, size_t fewest_programs)
+    : driver_(std::make_unique<Driver>(std::move(graph), is_host_call, std::move(compiler), fewest_programs)) {}
 
 Function::~Function() = default;
 

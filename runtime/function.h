@@ -39,8 +39,12 @@ class Function {
  public:
   using NodeTest = std::function<bool(const CapturedNode&)>;
 
-  // `is_host_call` picks the calls that Host::call runs. Nothing is lowered or compiled yet.
-  explicit Function(CapturedGraph graph, const NodeTest& is_host_call = {}, CompileHook compiler = compile);
+  static constexpr size_t kFewestPrograms = 16;
+
+  // `is_host_call` picks the calls that Host::call runs. Nothing is lowered or compiled yet. However large a segment
+  // is, its cache has room for `fewest_programs`.
+  explicit Function(CapturedGraph graph, const NodeTest& is_host_call = {}, CompileHook compiler = compile,
+                    size_t fewest_programs = kFewestPrograms);
   Function(const Function&) = delete;
   Function& operator=(const Function&) = delete;
   ~Function();

@@ -259,6 +259,15 @@ TEST_P(FunctionTest, ForgetsTheLeastRecentlyUsedProgram) {
   EXPECT_EQ(negate.compile_count(), 601);
 }
 
+TEST_P(FunctionTest, KeepsAsManyProgramsAsItIsAskedTo) {
+  const Function plain = function_of("x", {"y = aten.neg.default(x)", "return (y,)"});
+  const Function negate(plain.graph(), {}, compile, 520);
+  const HostTensor x = floats(std::vector<double>(520));
+  for (int64_t count = 1; count <= 520; ++count) call(negate, {{part(x, 0, count)}});
+  call(negate, {{part(x, 0, 1)}});
+  EXPECT_EQ(negate.compile_count(), 520);
+}
+
 TEST_P(FunctionTest, RunsOnSeveralThreadsAtOnce) {
   const Function total = function_of("x, k", {"y = aten.mul.Tensor(x, k)", "s = aten.sum.default(y)", "return (s,)"});
   const HostTensor ones = floats(std::vector<double>(20, 1));

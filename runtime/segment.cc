@@ -7,7 +7,6 @@ namespace {
 
 // A program's memory is roughly proportional to its captured nodes, so the cache's budget is in nodes.
 constexpr size_t kCachedNodes = size_t{1} << 16;
-constexpr size_t kFewestPrograms = 16;
 constexpr size_t kMostPrograms = 512;
 
 // Unwinds a lowering whose node needs a value that earlier nodes of the segment compute.
@@ -23,7 +22,8 @@ std::string_view bytes_of(const ProgramKey& key) {
 
 Segment::Segment(Piece piece, Compilation& compilation)
     : piece_(std::move(piece)),
-      capacity_(std::clamp(kCachedNodes / (piece_.graph.nodes.size() + 1), kFewestPrograms, kMostPrograms)),
+      capacity_(std::max(std::min(kCachedNodes / (piece_.graph.nodes.size() + 1), kMostPrograms),
+                         compilation.fewest_programs)),
       compilation_(compilation) {}
 
 std::optional<int> Segment::run(CallState& call) {
@@ -49,7 +49,8 @@ std::optional<int> Segment::run(CallState& call) {
 
 void Segment::run(const SegmentProgram& program, const Operands& operands, CallState& call) const {
   Data results = program.run(operands, call);
-  for (const int read : piece_.last_reads) call.registers[read] = {};
+  // Assigning an empty Datum would clear all its bytes first, which shows in a small call.
+  for (const int read : piece_.last_reads) call.registers[read].value.emplace<None>();
   for (size_t i = 0; i < results.size(); ++i) call.set(piece_.results[i], std::move(results[i]));
 }
 

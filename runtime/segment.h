@@ -41,6 +41,7 @@ namespace isograd {
 // Shared by all the segments of a Function.
 struct Compilation {
   CompileHook compiler;
+  size_t fewest_programs;          // That a segment has room for.
   std::atomic<int64_t> count = 0;  // Of programs, without questions.
 };
 
