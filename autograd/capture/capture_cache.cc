@@ -13,6 +13,13 @@ using Miss = CompiledAutograd::Miss;
 constexpr size_t kMaxEntries = 256;
 constexpr int64_t kMaxCachedNodes = 2'000'000;
 
+// One capture serves all the shapes of a compiled function, which keeps at least 64 traces. So it has room for as many
+// programs, unless those would pass the cache's own limit.
+Function function_of(CapturedGraph graph) {
+  const size_t fewest = std::clamp<size_t>(kMaxCachedNodes / (graph.nodes.size() + 1), Function::kFewestPrograms, 64);
+  return Function(std::move(graph), is_host_call, isograd::compile, fewest);
+}
+
 Miss new_node(const Walk& walk, int position) {
   const std::string name = walk.schedule().steps()[position].node->name();
   return {.node = name, .position = position, .message = cat("new node: ", name, " (NodeCall ", position, ")")};
@@ -29,7 +36,7 @@ Miss changed_sizes(std::vector<int64_t> indices) {
 }  // namespace
 
 Capture::Capture(Recording recording, std::vector<int> dynamic)
-    : function(std::move(recording.graph), is_host_call),
+    : function(function_of(std::move(recording.graph))),
       calls(std::move(recording.calls)),
       handles(std::move(recording.handles)),
       leaf_steps(std::move(recording.leaf_steps)),

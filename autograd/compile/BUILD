@@ -1,6 +1,18 @@
 load("//tools:rules.bzl", "isograd_library", "isograd_test")
 
 isograd_library(
+    name = "forms",
+    srcs = ["forms.cc"],
+    hdrs = ["forms.h"],
+    deps = [
+        "//autograd:declarations",
+        "//autograd/tape:key",
+        "//base:fork_safe",
+        "//ir:captured",
+    ],
+)
+
+isograd_library(
     name = "partition",
     srcs = ["partition.cc"],
     hdrs = ["partition.h"],
@@ -22,6 +34,7 @@ isograd_library(
     ],
     visibility = ["//autograd:__pkg__"],
     deps = [
+        ":forms",
         ":partition",
         "//autograd:declarations",
         "//autograd/tape",

@@ -28,7 +28,10 @@ class CompiledFunction::State {
   }
 
  private:
-  static constexpr size_t kMaxTraces = 64;
+  // Between these two, it keeps as many traces as fit a budget of graph nodes.
+  static constexpr size_t kFewestTraces = 64;
+  static constexpr size_t kMostTraces = 512;
+  static constexpr size_t kKeptNodes = size_t{1} << 16;
 
   struct Entry {
     std::shared_ptr<Precompiled> function;
@@ -44,14 +47,23 @@ class CompiledFunction::State {
       std::rotate(traces_.begin(), found, found + 1);
     } else {
       auto entry = std::make_shared<Entry>();
-      entry->function = std::make_shared<Precompiled>(body_, arguments, entry->captured);
+      entry->function = std::make_shared<Precompiled>(body_, lineage_, arguments, entry->captured);
       traces_.insert(traces_.begin(), std::move(entry));
-      if (traces_.size() > kMaxTraces) traces_.pop_back();
+      forget_oldest();
     }
     return traces_.front();
   }
 
+  void forget_oldest() {
+    size_t nodes = 0;
+    for (size_t i = 0; i < traces_.size(); ++i) {
+      nodes += traces_[i]->function->node_count();
+      if (i == kMostTraces || (i >= kFewestTraces && nodes > kKeptNodes)) traces_.resize(i);
+    }
+  }
+
   Body body_;
+  std::shared_ptr<Lineage> lineage_ = std::make_shared<Lineage>();
   Mutex mutex_;
   std::vector<std::shared_ptr<const Entry>> traces_;  // The last one used comes first.
 };

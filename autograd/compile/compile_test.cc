@@ -301,6 +301,96 @@ TEST_P(Engines, ACompiledDropoutDrawsThePlainOnesMask) {
   EXPECT_NE(bits_of(f({x})[0]), bits_of(expected));
 }
 
+// One compiled function meets each length on the engine under test. Its gradient must have the bits that a function
+// which has met no other length gives on the eager engine.
+void expect_same_on_lengths(const CompiledFunction::Body& body, const std::vector<int64_t>& lengths,
+                            const std::function<void(const Tensor&)>& run) {
+  const CompiledFunction shared = compile(body);
+  for (const int64_t length : lengths) {
+    const Tensor x = leaf_of_shape({length, 4}, static_cast<int>(length));
+    const Tensor expected = grad(sum(compile(body)({x})[0]), {x})[0];
+    run(sum(shared({x})[0]));
+    EXPECT_EQ(bits_of(x.grad()), bits_of(expected)) << "length " << length;
+  }
+}
+
+TEST_P(Captures, TheShapesOfACompiledFunctionShareACapture) {
+  const Tensor weight = values({4, 4});
+  const auto body = [&](const Tensors& in) {
+    const int64_t length = in[0].size(0);
+    const Tensor heads = linear(in[0], weight).view({1, length, 2, 2}).transpose(1, 2);
+    const Tensor mixed = scaled_dot_product_attention(heads, heads, heads, {.is_causal = true});
+    return Tensors{mean(sin(mixed.slice(2, length / 2))) * (1.0 / static_cast<double>(length))};
+  };
+  expect_same_on_lengths(body, {5, 8, 11, 6, 7, 9, 10, 5, 8}, [&](const Tensor& loss) { run(loss); });
+  // For the first graph, for the form with holes, and for the sizes of the tape.
+  EXPECT_LE(captures(), 3);
+  EXPECT_THAT(compiled.last_graph(), HasSubstr("scalars["));
+}
+
+TEST_P(Captures, ABodyMayDoAnythingWithASize) {
+  const std::vector<std::function<Tensor(const Tensor&, int64_t)>> bodies = {
+      [](const Tensor& x, int64_t n) { return n % 2 == 0 ? sin(x) : cos(x); },
+      [](const Tensor& x, int64_t n) { return pow(x, n); },
+      [](const Tensor& x, int64_t n) { return x * (n % 2 == 0 ? 0.0 : -0.0); },
+      [](const Tensor& x, int64_t n) { return sin(cumsum(x, n % 2)); },
+      [](const Tensor& x, int64_t n) { return gelu(x, n > 3); },
+      [](const Tensor& x, int64_t n) { return exp(x.unbind(1)[n % 4]); },
+      [](const Tensor& x, int64_t n) { return exp(x[n - 1]) * x; },
+      [](const Tensor& x, int64_t n) { return n % 2 == 0 ? sin(x) / exp(x) : exp(x) / sin(x); },
+      [](const Tensor& x, int64_t n) {
+        const Tensor y = x * 1;
+        y.slice(0, n / 2).sin_();
+        return y * y;
+      },
+  };
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    SCOPED_TRACE(i);
+    const auto body = [&](const Tensors& in) { return Tensors{bodies[i](in[0], in[0].size(0))}; };
+    expect_same_on_lengths(body, {2, 3, 4, 5, 1, 6, 2, 3}, [&](const Tensor& loss) { run(loss); });
+  }
+}
+
+TEST_P(Captures, OneTapeMayHoldAFunctionAtSeveralShapes) {
+  const CompiledFunction average = compile([](const Tensors& in) { return Tensors{mean(in[0])}; });
+  for (const Shape& lengths : std::vector<Shape>{{2, 4, 8}, {2, 8, 16}, {2, 16, 4}, {4, 2, 4}}) {
+    Tensors leaves;
+    Tensor loss = zeros({});
+    for (const int64_t length : lengths) loss = loss + average({leaves.emplace_back(leaf_of_shape({length}))})[0];
+    run(loss);
+    for (const Tensor& x : leaves) {
+      EXPECT_EQ(x.grad().to_vector(), Floats(x.numel(), 1 / static_cast<float>(x.numel())));
+    }
+  }
+}
+
+TEST(Compile, KeepsManyTracesOfASmallFunctionButNotAll) {
+  int traces = 0;
+  const CompiledFunction f = compile([&](const Tensors& in) {
+    ++traces;
+    return in;
+  });
+  const Tensor x = zeros({600});
+  const auto meet = [&](int64_t count) {
+    for (int64_t length = 1; length <= count; ++length) f({x.slice(0, 0, length)});
+  };
+  meet(512);
+  meet(513);
+  EXPECT_EQ(traces, 513);
+  meet(1);
+  EXPECT_EQ(traces, 514);
+}
+
+TEST(Compile, AViewOfAnInputFollowsWhereThatLies) {
+  const auto body = [](const Tensors& in) { return Tensors{in[0].slice(0, 1), in[0][1] * 2}; };
+  const Tensor x = tensor<float>({1, 2, 3, 4, 5, 6}, {3, 2});
+  for (const Tensor& row : x.unbind()) {
+    const Tensors outputs = compile(body)({row});
+    EXPECT_VALUES(outputs[0], row.to_vector()[1]);
+    EXPECT_VALUES(outputs[1], 2 * row.to_vector()[1]);
+  }
+}
+
 TEST(Compile, SavesProductsAndRecomputesWhatIsCheap) {
   const CompiledFunction f =
       compile([](const Tensors& in) { return Tensors{matmul(gelu(matmul(in[0], in[1])), in[1])}; });

@@ -80,8 +80,11 @@ Key signature_of(const Tensors& arguments) {
   return key;
 }
 
-Precompiled::Precompiled(const CompiledFunction::Body& body, const Tensors& arguments, Tensors& captured)
-    : id_(next_id++), signature_(signature_of(arguments)) {
+Lineage::Lineage() : id(next_id++) {}
+
+Precompiled::Precompiled(const CompiledFunction::Body& body, std::shared_ptr<Lineage> lineage, const Tensors& arguments,
+                         Tensors& captured)
+    : lineage_(std::move(lineage)), signature_(signature_of(arguments)) {
   const Tracing tracing(trace_);
   Tensors proxies;
   proxies.reserve(arguments.size());
@@ -106,6 +109,7 @@ Precompiled::Precompiled(const CompiledFunction::Body& body, const Tensors& argu
   }
   for (const Trace::Input& input : std::span(trace_.inputs()).subspan(argument_count)) captured.push_back(input.outer);
   guard_ = guard_for(arguments, captured);
+  node_count_ = trace_.nodes().size();
   trace_.forget_outer();
 }
 
@@ -192,6 +196,7 @@ const BackwardGraph& Precompiled::add_backward(const std::vector<bool>& is_fed, 
                                                const Tensors& gradients) {
   BackwardGraph made{.graph = backward_graph(trace_, parts_, begin, gradients)};
   made.graph.results.resize(forward_->input_count());
+  made.form = lineage_->forms.find(made.graph);
   const auto written = storages_of(std::span(trace_.writes()).subspan(first_write));
   for (int i = 0; i < std::ssize(parts_.saved); ++i) {
     if (written.contains(trace_.values()[parts_.saved[i]].storage.get())) made.written.push_back(i);
@@ -200,7 +205,7 @@ const BackwardGraph& Precompiled::add_backward(const std::vector<bool>& is_fed, 
   for (size_t slot = 0; slot < roots_.size(); ++slot) {
     if (is_fed[slot]) types.push_back(slot_of(roots_[slot].traced));
   }
-  made.function = std::make_unique<Function>(with_prologue(made.graph, id_, types));
+  made.function = std::make_unique<Function>(with_prologue(made.graph, id(), types));
   return backwards_[is_fed] = std::move(made);
 }
 

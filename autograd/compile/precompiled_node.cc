@@ -15,7 +15,8 @@ namespace {
 
 // Names are given while copying, so they need no matching afterwards, and do not depend on the operators.
 Argument inline_backward(GraphWriter& writer, const CapturedGraph& backward, const std::string& prefix,
-                         const Argument& saved, const ArgumentList& grads, ArgumentList types) {
+                         const Argument& saved, const ArgumentList& grads, ArgumentList types,
+                         HoleFiller* filler = nullptr) {
   const Argument tangents = writer.call("materialize", "isograd_materialize_gradients", {{grads}, {std::move(types)}});
   const Argument arguments = writer.call("call_aot_bwd_prologue", engine_target("call_aot_bwd_prologue"),
                                          {saved, {ArgumentList()}, {ArgumentList()}, tangents});
@@ -25,6 +26,7 @@ Argument inline_backward(GraphWriter& writer, const CapturedGraph& backward, con
     CapturedNode copy = node.kind == CapturedNode::Kind::kCall
                             ? substitute(node, place_of)
                             : CapturedNode{.target = "operator.getitem", .args = {arguments, {std::ssize(places)}}};
+    if (filler != nullptr && node.kind == CapturedNode::Kind::kCall) filler->fill(copy);
     copy.name = prefix + node.name;
     // Its operand may have other strides here than it had in the trace.
     if (copy.target == "aten.view.default") copy.target = "aten.reshape.default";
@@ -60,22 +62,28 @@ class PrecompiledNode final : public TapeNode {
   }
 
   void collect(const Step& step, Walk& walk) const override {
-    walk.key().add(function_->id());
+    const BackwardGraph& backward = graph_for(step);
+    walk.key().add(backward.form.id);
     walk.add_saved(*this);
-    for (const int index : graph_for(step).written) {
+    for (const Scalar::Number& number : backward.form.fillings) walk.add_scalar(number);
+    for (const int index : backward.written) {
       if (saved.tensors[index].contents) walk.add_write(saved.tensors[index].contents);
     }
   }
 
   Argument record(const Step& step, Recorder& recorder, ArgumentList grads) const override {
+    const BackwardGraph& backward = graph_for(step);
     const ArgumentList values = recorder.take_saved(*this);
+    ArgumentList fillings(backward.form.fillings.size());
+    for (Argument& filling : fillings) filling = recorder.take_scalar();
+    HoleFiller filler(backward.form, std::move(fillings));
     ArgumentList types;
     types.reserve(slots.size());
     for (int slot = 0; slot < std::ssize(slots); ++slot) types.push_back(recorder.metadata(recorder.position(), slot));
     const int earlier = recorder.count_use(function_->id());
     const std::string prefix = cat("aot", function_->id(), "_", earlier == 0 ? "" : cat(earlier, "_"));
-    return inline_backward(recorder.writer(), graph_for(step).graph, prefix, values[0],
-                           fed_only(step, std::move(grads)), fed_only(step, std::move(types)));
+    return inline_backward(recorder.writer(), backward.graph, prefix, values[0], fed_only(step, std::move(grads)),
+                           fed_only(step, std::move(types)), &filler);
   }
 
  private:

@@ -79,7 +79,7 @@ Argument Recorder::take_value(const TapeNode& node, const Argument& value, bool 
   }
   const bool is_whole = std::holds_alternative<int64_t>(value.value);
   if (is_size) return is_whole ? sizes_[next_size_++] : value;
-  return is_scalar && (is_whole || std::holds_alternative<double>(value.value)) ? scalars_[next_scalar_++] : value;
+  return is_scalar && (is_whole || std::holds_alternative<double>(value.value)) ? take_scalar() : value;
 }
 
 ArgumentList Recorder::take_saved(const TapeNode& node) {

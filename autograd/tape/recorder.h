@@ -44,6 +44,7 @@ class Recorder {
   GraphWriter& writer() { return writer_; }
   Argument take_tensor();
   Argument take_leaf();
+  Argument take_scalar() { return scalars_[next_scalar_++]; }
   ArgumentList take_saved(const TapeNode& node);
   // Gives the item of `hooks` for a call that is about to be written.
   Argument add_call(HostCall::Kind kind, int index);

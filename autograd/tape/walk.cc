@@ -120,7 +120,7 @@ void Walk::add_value(const TapeNode& node, const Argument& value, Lifting liftin
     sizes_.push_back(*whole);
   } else if (lifting == Lifting::kScalars && (whole != nullptr || real != nullptr)) {
     key_.add(kScalar);
-    scalars_.push_back(whole != nullptr ? Scalar::Number(*whole) : Scalar::Number(*real));
+    add_scalar(whole != nullptr ? Scalar::Number(*whole) : Scalar::Number(*real));
   } else if (std::holds_alternative<None>(value.value)) {
     key_.add(0);
   } else {

@@ -53,6 +53,7 @@ class Walk {
   Key& key() { return key_; }
   void add_tensor(const std::shared_ptr<Contents>& contents, bool requires_grad);
   void add_saved(const TapeNode& node);
+  void add_scalar(Scalar::Number number) { scalars_.push_back(number); }
   void add_write(const std::shared_ptr<Contents>& contents) { writes_.add(contents, uses_.size()); }
   void add_call() { has_called_ = true; }
   // Whether code of the user's runs before this point.
