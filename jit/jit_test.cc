@@ -256,6 +256,16 @@ TEST_F(Kernels, ShortAxesLeaveNoLanesEmpty) {
                     "written-out scan"});
 }
 
+TEST_F(Kernels, ThreadsDoNotShareTheCacheLinesOfANarrowScatter) {
+  if (available_isas().empty()) GTEST_SKIP() << "the processor has no instruction set of the JIT";
+  const Value index = broadcast(input({30'000, 1}, kI64), {30'000, 2});
+  output(scatter(Op::kAdd, input({4096, 2}), index, input({30'000, 2}), 0));
+  std::vector<KernelTime> kernels;
+  compile(builder_.graph(), {.threads = 2, .times = &kernels});
+  EXPECT_THAT(kernels.back().title, HasSubstr("scatter"));
+  EXPECT_EQ(kernels.back().tasks, 1);
+}
+
 TEST_F(Kernels, FewRowsOfF64AreStreamed) {
   for (const int64_t rows : {1, 2, 7}) {
     for (const int64_t depth : {16, 35, 1301})

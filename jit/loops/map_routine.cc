@@ -62,6 +62,19 @@ Kernel in_loop_order(Kernel kernel, Compiler& compiler) {
   return with_axes(std::move(kernel), order);
 }
 
+// A task takes a multiple of so many indices along the axis. With fewer, threads would take turns at cache lines that
+// they write again and again.
+int64_t unit_of_tasks(const Kernel& kernel, int axis) {
+  if (axis == rank_of(kernel.shape) - 1) return kBoxAlignment;
+  int64_t unit = 1;
+  for (const Store& store : kernel.stores) {
+    const Access& access = kernel.accesses[store.access];
+    const int64_t gap = std::abs(access.strides[axis]) * byte_size(access.dtype);
+    if (gap > 0 && (access.strides.back() != 0 || store.index != kNoStep)) unit = std::max(unit, kCacheLine / gap);
+  }
+  return unit;
+}
+
 class MapRoutine final : public Routine {
  public:
   MapRoutine(const Kernel& kernel, Compiler& compiler)
@@ -71,7 +84,7 @@ class MapRoutine final : public Routine {
     const int64_t wanted = compiler.tasks_for(estimated_cycles(kernel));
     for (int axis = 0; axis <= last && tasks_ < wanted; ++axis) {
       if (axis == kernel.axis || (axis == last && has_rows)) continue;
-      const int64_t unit = axis == last ? kBoxAlignment : 1;
+      const int64_t unit = unit_of_tasks(kernel, axis);
       splits_.push_back({axis, unit, std::min(ceil_div(shape_[axis], unit), ceil_div(wanted, tasks_))});
       tasks_ *= splits_.back().pieces;
     }
