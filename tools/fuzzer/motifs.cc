@@ -344,6 +344,56 @@ void add_points(Draft& draft) {
   finish(draft, random.percent(40) ? reduce(combiner_for(draft, x), x, {0}) : x);
 }
 
+void add_short_axes(Draft& draft) {
+  Random& random = draft.random();
+  const DType dtype = random.percent(75) ? DType::kF32 : DType::kF64;
+  const int64_t rows = random.between(64, 150);
+  const auto wave = [&](const Dims& shape) { return tanh(sin(start(draft, dtype, shape))); };
+  switch (random.below(5)) {
+    case 0: {  // A long body on short rows.
+      const int64_t length = random.between(5, 8);
+      finish(draft, join(random, tanh(sin(wave({rows, length}))), draft.input(dtype, {rows, 1})));
+      break;
+    }
+    case 1: {  // A long body on the totals of rows.
+      const Value x = start(draft, dtype, {rows, random.between(9, 40)});
+      const Value total = tanh(sin(reduce(combiner_for(draft, x), x, {1}, true)));
+      finish(draft, random.percent(50) ? total : join(random, x, total));
+      break;
+    }
+    case 2: {  // A few long columns.
+      const Value x = arithmetic(draft, draft.input(working_type(random), {rows * 16, random.between(2, 4)}), 1);
+      finish(draft, reduce(combiner_for(draft, x), x, {0}));
+      break;
+    }
+    case 3: {  // Groups of channels.
+      const int64_t groups = random.between(5, 9);
+      const Value x = draft.input(dtype, {2, rows, groups, random.between(3, 11)});
+      finish(draft, join(random, x, start(draft, dtype, {2, 1, groups, 1})));
+      break;
+    }
+    default: {  // Parts that alternate.
+      std::vector<Value> parts(random.between(2, 4));
+      for (Value& part : parts) part = arithmetic(draft, -start(draft, dtype, {rows, 1}), 1);
+      draft.keep(concatenate(parts, 1));
+    }
+  }
+}
+
+void add_branches(Draft& draft) {
+  Random& random = draft.random();
+  const Value x = start(draft, random.percent(75) ? DType::kF32 : DType::kF64, random_shape(random, draft.scale()));
+  const std::vector conditions = {x > 1.9, x < -1.8, x > 0};
+  std::vector<Value> values = {x};
+  for (int64_t left = random.between(2, 9); left > 0; --left) {
+    const Value rare = arithmetic(draft, join(random, values.back(), random.pick(values)), 1);
+    const Value otherwise = random.percent(75) ? x : random.pick(values);
+    values.push_back(select_rare(random.pick(conditions), rare, otherwise));
+    if (random.percent(15)) finish(draft, values.back());
+  }
+  finish(draft, values.back());
+}
+
 void add_indexed_write(Draft& draft) {
   Random& random = draft.random();
   const DType dtype = working_type(random);
@@ -375,11 +425,12 @@ void add_thin_product(Draft& draft) {
       std::min(random.pick<int64_t>({40, 64, 256, 576, 1300}) + random.pick({0, 0, 1, -3}), 33 + draft.scale() / 8);
   const int64_t columns = large_size(random, 20 + draft.scale() / depth);
   const int64_t batch = random.pick({1, 1, 1, 3});
-  const DType stored = random.pick({DType::kF32, DType::kBF16, DType::kBF16, DType::kF16});
+  const DType stored = random.pick({DType::kF32, DType::kF64, DType::kBF16, DType::kBF16, DType::kF16});
+  const DType dtype = stored == DType::kF64 ? stored : DType::kF32;
   const Value weight = random.percent(60) ? permute(draft.input(stored, {batch, columns, depth}), {0, 2, 1})
                                           : draft.fresh(stored, {batch, depth, columns});
-  const Value x = draft.fresh(DType::kF32, {batch, random.pick({1, 1, 2, 3, 4, 7, 11}), depth});
-  finish(draft, matmul(x, convert(weight, DType::kF32)));
+  const Value x = draft.fresh(dtype, {batch, random.pick({1, 1, 2, 3, 4, 7, 11}), depth});
+  finish(draft, matmul(x, convert(weight, dtype)));
 }
 
 void add_sort(Draft& draft) {

@@ -31,6 +31,10 @@ void add_embedding(Draft& draft);
 void add_resampling(Draft& draft);
 // Elementwise work and column sums with a short last axis, as of coordinates.
 void add_points(Draft& draft);
+// Other shapes that would leave lanes empty: of points, of rows' totals, and of groups of channels.
+void add_short_axes(Draft& draft);
+// Rare sides of selects within each other, which share conditions and values.
+void add_branches(Draft& draft);
 // A scatter into an input or a window of one, as into a cache, whose old and new values may both be read.
 void add_indexed_write(Draft& draft);
 void add_sort(Draft& draft);
