@@ -16,6 +16,9 @@ Call = Callable[[], object]
 
 TURNS = 3
 TURN_SECONDS = 0.01
+# After other work, glibc gives the next seven large results of PyTorch's own kernels fresh pages, which on a virtual
+# machine can take a hundred times as long as the kernel.
+WARMING_CALLS = 9
 
 
 def operators(n: int) -> dict[str, Call]:
@@ -91,7 +94,8 @@ def operators(n: int) -> dict[str, Call]:
 
 def seconds(call: Call) -> float:
     """Of one warm call. The clock is read only between ever longer runs of calls."""
-    call()
+    for _ in range(WARMING_CALLS):
+        call()
     count, start = 0, time.process_time()
     while (elapsed := time.process_time() - start) < TURN_SECONDS:
         for _ in range(count + 1):
