@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 #include <optional>
 #include <string_view>
 #include <utility>
 
 #include "base/error.h"
+#include "base/fork_safe.h"
 #include "frontend/aten/composites/composites.h"
 #include "frontend/aten/encoded_calls.h"
 #include "frontend/aten/families.h"
@@ -107,8 +109,9 @@ std::vector<Dispatcher::Overload> Dispatcher::overloads_of(const std::string& ta
 }
 
 Dispatcher::Resolution Dispatcher::look_up(const std::string& target) {
+  const std::string_view name = without_counter(target);
   for (const PythonFunction& function : operator_table().functions()) {
-    if (function.target == without_counter(target)) return {.function = &function};
+    if (function.target == name) return {.function = &function};
   }
   Resolution resolution{.overloads = overloads_of(target)};
   if (!resolution.overloads.empty()) return resolution;
@@ -120,25 +123,35 @@ Dispatcher::Resolution Dispatcher::look_up(const std::string& target) {
   return resolution;
 }
 
-bool Dispatcher::knows(const std::string& target) {
-  const Resolution resolution = look_up(target);
-  return resolution.function != nullptr || !resolution.overloads.empty() || resolution.form.has_value();
+const Dispatcher::Resolution* Dispatcher::resolve(const std::string& target) {
+  struct Resolutions {
+    Mutex mutex;
+    std::unordered_map<std::string, Resolution> by_target;
+  };
+  Resolutions& all = made_once([] { return Resolutions(); });
+  const std::scoped_lock lock(all.mutex);
+  if (const auto found = all.by_target.find(target); found != all.by_target.end()) return &found->second;
+  Resolution resolution = look_up(target);
+  if (resolution.function == nullptr && resolution.overloads.empty() && !resolution.form) return nullptr;
+  return &all.by_target.emplace(target, std::move(resolution)).first->second;
 }
 
+bool Dispatcher::knows(const std::string& target) { return resolve(target) != nullptr; }
+
 Object Dispatcher::call(const std::string& target, const List& args, const Keywords& kwargs, Context& context) {
-  auto found = known_.find(target);
-  if (found == known_.end()) found = known_.emplace(target, look_up(target)).first;
-  const Resolution& resolution = found->second;
+  const Resolution*& known = known_[target];
+  if (known == nullptr) known = resolve(target);
+  if (known == nullptr) {
+    if (!target.starts_with("higher_order.")) reject_opaque(args);
+    fail_as(Error::Kind::kUnsupported, "unsupported operator ", target);
+  }
+  const Resolution& resolution = *known;
   if (resolution.function != nullptr) {
     if (!kwargs.empty()) reject_opaque(args);
     require(kwargs.empty(), "it takes no keyword arguments");
     return resolution.function->call(args, context);
   }
   if (resolution.form) return resolution.form->call(*resolution.form, args, kwargs, context);
-  if (resolution.overloads.empty()) {
-    if (!target.starts_with("higher_order.")) reject_opaque(args);
-    fail_as(Error::Kind::kUnsupported, "unsupported operator ", target);
-  }
   return call_best(resolution, target, args, kwargs, context);
 }
 

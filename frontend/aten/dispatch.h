@@ -35,11 +35,14 @@ class Dispatcher {
 
   static std::vector<Overload> overloads_of(const std::string& target);
   static Resolution look_up(const std::string& target);
+  // Null if the target is unknown. Any other is looked up once in a process, so only the schemas that its graphs use
+  // are ever parsed.
+  static const Resolution* resolve(const std::string& target);
   static Object call_best(const Resolution& resolution, const std::string& target, const List& args,
                           const Keywords& kwargs, Context& context);
 
-  // Only the schemas that a graph uses are ever parsed.
-  std::unordered_map<std::string, Resolution> known_;
+  // Saves threads that lower at once from waiting for resolve's lock at each call.
+  std::unordered_map<std::string, const Resolution*> known_;
 };
 
 }  // namespace isograd::aten
