@@ -22,6 +22,7 @@ template <typename AnyInstruction, typename Visit>
 void for_each_read(AnyInstruction& instruction, Visit visit) {
   for (size_t i = instruction.effect == Effect::kSets ? 1 : 0; i < instruction.fields.size(); ++i) {
     auto& field = instruction.fields[i];
+    if (field.kind == Field::Kind::kNone) break;
     if (field.id >= 0) visit(field.id);
     if (field.index >= 0) visit(field.index);
   }
@@ -67,6 +68,7 @@ class Allocator {
     int32_t begin = -1;
     int32_t end = -1;
     float uses = 0;
+    float worth = 0;                    // Of the live registers, the one with the least is spilled.
     RegisterId physical = kNoRegister;  // If spilled, only during the instruction that it was reloaded for.
     int32_t reloaded_at = -1;
     int32_t stack_offset = -1;
@@ -162,12 +164,14 @@ class Allocator {
     if (reads_spilled(at)) make_room_for_reloads(at);
     const Step& step = steps_[at];
     if (!step.sets_result) return;
-    const Life& life = lives_[step.result];
+    Life& life = lives_[step.result];
     if (life.begin < at && !life.is_spilled) return;
     // The result may take the register of a value that dies here.
     while (room_[life.bank] + step.dying[life.bank] < 1) spill_one(life.bank, at);
     if (life.is_spilled) return;
     --room_[life.bank];
+    life.worth = life.uses / static_cast<float>(life.end - life.begin + 1) *
+                 (program_.registers[step.result].is_hoisted ? kConstantWorth : 1);
     ++steps_[life.end].dying[life.bank];
     kept_[life.bank].push_back(step.result);
   }
@@ -189,9 +193,7 @@ class Allocator {
     auto victim = kept.end();
     float lowest = 0;
     for (auto candidate = kept.begin(); candidate != kept.end(); ++candidate) {
-      const Life& life = lives_[*candidate];
-      const float worth = life.uses / static_cast<float>(life.end - life.begin + 1) *
-                          (program_.registers[*candidate].is_hoisted ? kConstantWorth : 1);
+      const float worth = lives_[*candidate].worth;
       if (victim != kept.end() && worth >= lowest) continue;
       if (*candidate == steps_[at].result || std::ranges::find(reads, *candidate) != reads.end()) continue;
       victim = candidate;

@@ -11,6 +11,8 @@ namespace isograd::jit {
 namespace {
 
 constexpr float kLoopFrequency = 8;
+// Most functions are shorter, so their instructions never move to a larger array.
+constexpr size_t kUsualInstructions = 512;
 
 std::vector<Piece> pieces_of(Address address, int bytes) {
   std::vector<Piece> pieces;
@@ -24,6 +26,10 @@ std::vector<Piece> pieces_of(Address address, int bytes) {
 }
 
 }  // namespace
+
+Machine::Machine(int vector_bytes, int vector_count) : vector_bytes_(vector_bytes), vector_count_(vector_count) {
+  program_.instructions.reserve(kUsualInstructions);
+}
 
 Word Machine::copy(Word from) {
   const Word to{new_register(Bank::kGeneral)};
@@ -134,8 +140,13 @@ RegisterId Machine::new_register(Bank bank) {
 }
 
 void Machine::perform(uint32_t opcode, std::initializer_list<Field> fields, Instruction::Effect effect) {
-  program_.instructions.push_back({.opcode = opcode, .effect = effect, .frequency = frequency_});
-  std::ranges::copy(fields, program_.instructions.back().fields.begin());
+  // Copying this is faster than the `rep stos` with which GCC clears a new one.
+  static constexpr Instruction kBlank;
+  Instruction& instruction = program_.instructions.emplace_back(kBlank);
+  instruction.opcode = opcode;
+  instruction.effect = effect;
+  instruction.frequency = frequency_;
+  std::ranges::copy(fields, instruction.fields.begin());
 }
 
 Field Machine::compute(Field result, uint32_t opcode, std::initializer_list<Field> sources) {

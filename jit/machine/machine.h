@@ -79,7 +79,7 @@ class Tiles {
 
 class Machine {
  public:
-  Machine(int vector_bytes, int vector_count) : vector_bytes_(vector_bytes), vector_count_(vector_count) {}
+  Machine(int vector_bytes, int vector_count);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
   virtual ~Machine() = default;

@@ -38,7 +38,7 @@ struct Instruction {
 
   uint32_t opcode = 0;
   Effect effect = Effect::kOther;
-  std::array<Field, 5> fields;
+  std::array<Field, 5> fields;  // Those of kind kNone come last.
   float frequency = 1;
 };
 

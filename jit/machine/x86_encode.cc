@@ -115,7 +115,8 @@ class Encoder : Assembly<ax::Assembler> {
     std::array<asmjit::Operand, 5> o;
     size_t count = 0;
     for (const Field& field : instruction.fields) {
-      if (field.kind != Field::Kind::kNone) o[count++] = operand(field);
+      if (field.kind == Field::Kind::kNone) break;
+      o[count++] = operand(field);
     }
     switch (instruction.opcode) {
       case kMove: move(o[0], o[1]); break;
