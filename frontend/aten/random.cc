@@ -177,9 +177,11 @@ Value draw_without_replacement(Value rates, int64_t samples, Value key) {
   constexpr int64_t kPieces = 8;
   const int axis = rates.rank() - 1;
   return by_pieces(rates, 0, axis == 0 ? 1 : kPieces, [&](Value rows, int64_t start) {
-    const Value first = key.builder().constant(DType::kI64, start * rows.size(axis), {});
-    const Value times =
-        exponential_from(random_uniform_from(key, first, rows.shape())) / convert(abs(rows), DType::kF64);
+    const Value uniforms =
+        start == 0
+            ? random_uniform(key, DType::kF64, rows.shape())
+            : random_uniform_from(key, key.builder().constant(DType::kI64, start * rows.size(axis), {}), rows.shape());
+    const Value times = exponential_from(uniforms) / convert(abs(rows), DType::kF64);
     return slice(argsort(times, axis, false), axis, 0, samples);
   });
 }
@@ -228,9 +230,14 @@ Value log_normal(const TensorView& self, PythonNumber mean, PythonNumber deviati
       self.dtype());
 }
 
-Value natural_parameter(Value x, Context& context) {
+void check_natural(Value x, Context& context) {
   x = convert(x, DType::kF64);
   check_order(context, constant_like(x, 0), x, "a parameter is negative or NaN");
+}
+
+Value natural_parameter(Value x, Context& context) {
+  x = convert(x, DType::kF64);
+  check_natural(x, context);
   return abs(x);  // It may be -0.
 }
 
@@ -358,7 +365,7 @@ void add_integers(Table& table) {
 void add_rejections(Table& table) {
   constexpr Typing kFloatOnly = Typing::kFloatOnly;
   table.add("poisson(Tensor self, " GENERATOR ") -> Tensor", kFloatOnly, [](Value rate, Context& context) {
-    natural_parameter(rate, context);  // Only for its check.
+    check_natural(rate, context);
     return draw_poisson(rate, context);
   });
   table.add("_standard_gamma(Tensor self, " GENERATOR ") -> Tensor", kFloatOnly, [](Value alpha, Context& context) {
