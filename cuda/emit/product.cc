@@ -65,8 +65,8 @@ double estimated_cycles(const Matrices& matrices, const Way& way, const Hardware
   const double turns = std::ceil(tiles * real(parts) / hardware.multiprocessors);
   const double waves = std::ceil(turns / tile.resident);
   const double busy = tile.size[0] * tile.size[1] / (kFmasInCycle * tile.efficiency);
-  const double alone = std::max(kLatencyOfDepthStep, 1.1 * tile.totals());
-  const double epilogue = kCyclesForEpilogueStep * real(tile.totals() * std::ssize(matrices.kernel.steps));
+  const double alone = std::max(kLatencyOfDepthStep, 1.1 * tile.elements_of_thread());
+  const double epilogue = kCyclesForEpilogueStep * real(tile.elements_of_thread() * std::ssize(matrices.kernel.steps));
   const double cycles = real(depth) * std::max(turns * busy, waves * alone) + waves * (kCyclesToStartTile + epilogue);
   if (parts == 1) return cycles;
   const double bytes = real(2 * (parts + 1) * byte_size(matrices.dtype())) * real(element_count(matrices.kernel.shape));

@@ -39,7 +39,7 @@ struct Tile {
   int resident;                  // Blocks on each multiprocessor.
   double efficiency;             // An estimate of the share of cycles that do arithmetic.
 
-  [[nodiscard]] int totals() const { return of_thread[0] * of_thread[1]; }
+  [[nodiscard]] int elements_of_thread() const { return of_thread[0] * of_thread[1]; }
   [[nodiscard]] int threads() const { return size[0] / of_thread[0] * (size[1] / of_thread[1]); }
 };
 

@@ -345,17 +345,21 @@ class TileEmitter {
       const idx joins = stop == end ? chunk : chunk & ~(chunk + 1);
       if (joins != 0) {)");
     write_take(near);
-    write(R"(
-      }
-      int level = 0;
-      ROLLED for (idx waiting = joins; waiting != 0; waiting >>= 1, ++level) {
-        if ((joins & (joins - 1)) >> level & 1) {)");
-    if (far_levels_ > 0) write_take(far);
-    w_.close(2);
+    w_.close();
+    if (far_levels_ > 0) {
+      write(R"(
+        int level = 0;
+        ROLLED for (idx waiting = joins; waiting != 0; waiting >>= 1, ++level) {
+          if ((joins & (joins - 1)) >> level & 1) {)");
+      write_take(far);
+      w_.close(2);
+    }
     write("if (stop == end) break;\nif (chunk % 2 == 0 || stop + ${chunk_size} >= end) {");
     write_put(near);
-    write("} else {");
-    if (far_levels_ > 0) write_put(far);
+    if (far_levels_ > 0) {
+      write("} else {");
+      write_put(far);
+    }
     w_.close();
   }
 
