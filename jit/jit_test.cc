@@ -266,6 +266,12 @@ TEST_F(Kernels, ThreadsDoNotShareTheCacheLinesOfANarrowScatter) {
   EXPECT_EQ(kernels.back().tasks, 1);
 }
 
+TEST_F(Kernels, BatchesOfSmallMatricesAreWrittenOut) {
+  output(matmul(input({40, 5, 7}), input({40, 7, 19})));
+  output(matmul(input({3, 11, 9, 16}, DType::kF64), permute(input({3, 11, 6, 16}, DType::kF64), {0, 1, 3, 2})));
+  expect_agreement({"small matrices"});
+}
+
 TEST_F(Kernels, FewRowsOfF64AreStreamed) {
   for (const int64_t rows : {1, 2, 7}) {
     for (const int64_t depth : {16, 35, 1301})

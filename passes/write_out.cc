@@ -66,6 +66,24 @@ bool reuses_both_factors(const Graph& graph, const Node& node) {
   return true;
 }
 
+// A product's loops take about 400 cycles to start on each matrix of a batch. Written out, an FMA takes about one.
+bool is_batch_of_small_matrices(const Graph& graph, const Node& node, int64_t depth, const Target& target) {
+  constexpr int64_t kMostVectorFmas = 400;
+  constexpr int64_t kFewestMatrices = 32;
+  const Layout a = look_through_view(graph, node.operands[0]).window;
+  const Layout b = look_through_view(graph, node.operands[1]).window;
+  // A transposed factor is copied first, which takes longer than a product's packing.
+  constexpr int64_t kMostTransposed = 256;
+  const bool is_transposed = a.strides[node.axis - 1] > 1 || b.strides[node.axis - 1] > 1;
+  if (is_transposed && (depth > kFarStride || depth * node.shape.back() > kMostTransposed)) return false;
+  int64_t matrices = 1;
+  for (int axis = 0; axis < node.axis; ++axis)
+    matrices *= a.strides[axis] != 0 && b.strides[axis] != 0 ? node.shape[axis] : 1;
+  const int64_t vectors =
+      node.count() / node.shape.back() * ceil_div(node.shape.back(), target.vector_bytes / byte_size(node.dtype));
+  return target.streams_factors && matrices >= kFewestMatrices && vectors / matrices * depth <= kMostVectorFmas;
+}
+
 // Whether a factor's rows fill cache lines. Its terms would then be loaded lane by lane, where a product transposes
 // them.
 bool has_long_rows(const Graph& graph, const Node& node) {
@@ -82,9 +100,13 @@ std::optional<Value> write_out_dot(Builder& builder, const Node& node, TermBudge
   const Value b(&builder, node.operands[1]);
   if (a.count() == 0) return std::nullopt;
   const int64_t depth = a.count() / node.count();
-  if (target.streams_factors && has_long_rows(builder.graph(), node)) return std::nullopt;
-  if (depth > (reuses_both_factors(builder.graph(), node) ? kShortDot : kPartialSums) || !budget.spend(depth - 1))
-    return std::nullopt;
+  if (depth > kPartialSums) return std::nullopt;
+  const Graph& graph = builder.graph();
+  const bool is_tiled = reuses_both_factors(graph, node);
+  const bool is_batch = is_tiled && depth > kShortDot && is_batch_of_small_matrices(graph, node, depth, target);
+  const bool pays = is_tiled ? depth <= kShortDot || is_batch : !(target.streams_factors && has_long_rows(graph, node));
+  if (!pays || !budget.spend(depth - 1)) return std::nullopt;
+  if (is_batch) target.note(Shortcut::kSmallMatrices);
   Layout term = Layout::row_major(a.shape());
   term.shape.resize(node.axis);
   term.strides.resize(node.axis);

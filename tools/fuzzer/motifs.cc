@@ -349,7 +349,7 @@ void add_short_axes(Draft& draft) {
   const DType dtype = random.percent(75) ? DType::kF32 : DType::kF64;
   const int64_t rows = random.between(64, 150);
   const auto wave = [&](const Dims& shape) { return tanh(sin(start(draft, dtype, shape))); };
-  switch (random.below(5)) {
+  switch (random.below(6)) {
     case 0: {  // A long body on short rows.
       const int64_t length = random.between(5, 8);
       finish(draft, join(random, tanh(sin(wave({rows, length}))), draft.input(dtype, {rows, 1})));
@@ -370,6 +370,12 @@ void add_short_axes(Draft& draft) {
       const int64_t groups = random.between(5, 9);
       const Value x = draft.input(dtype, {2, rows, groups, random.between(3, 11)});
       finish(draft, join(random, x, start(draft, dtype, {2, 1, groups, 1})));
+      break;
+    }
+    case 4: {  // A batch of small matrices.
+      const int64_t depth = random.between(5, 20);
+      const Value a = start(draft, dtype, {rows / 2, random.between(2, 9), depth});
+      finish(draft, matmul(a, start(draft, dtype, {rows / 2, depth, random.between(2, 18)})));
       break;
     }
     default: {  // Parts that alternate.

@@ -31,7 +31,7 @@ void add_embedding(Draft& draft);
 void add_resampling(Draft& draft);
 // Elementwise work and column sums with a short last axis, as of coordinates.
 void add_points(Draft& draft);
-// Other shapes that would leave lanes empty: of points, of rows' totals, and of groups of channels.
+// Other shapes that would leave lanes empty: of points, of rows' totals, of groups of channels and of small matrices.
 void add_short_axes(Draft& draft);
 // Rare sides of selects within each other, which share conditions and values.
 void add_branches(Draft& draft);

@@ -80,7 +80,7 @@ constexpr std::array kPhrases = {
     Phrase{"slice_gradients", add_slice_gradients, 2},
     Phrase{"resampling", add_resampling, 1},
     Phrase{"points", add_points, 2},
-    Phrase{"short_axes", add_short_axes, 5},
+    Phrase{"short_axes", add_short_axes, 6},
     Phrase{"branches", add_branches, 2},
     Phrase{"in_place", add_in_place, 5},
     Phrase{"embedding", add_embedding, 4},
