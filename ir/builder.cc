@@ -313,9 +313,12 @@ Value sort_key(Value x, bool descending) {
 }
 
 Value argsort(Value x, int axis, bool descending) {
-  // The longer exponent of an f64 gives a radix sort's second digit more even buckets, which gains a quarter.
-  const Value key = sort_key(is_float(x.dtype()) ? convert(x, DType::kF64) : x, descending);
-  return along_axis(Op::kArgsort, Op::kCopy, key, axis);
+  if (!is_float(x.dtype()) || x.dtype() == DType::kF64)
+    return along_axis(Op::kArgsort, Op::kCopy, sort_key(x, descending), axis);
+  // The longer exponent of an f64 gives a radix sort more even buckets. Without the digits that f32 lacks, a key fits
+  // in one word with its index.
+  constexpr int kExtraDigits = 29;
+  return along_axis(Op::kArgsort, Op::kCopy, sort_key(convert(x, DType::kF64), descending) >> kExtraDigits, axis);
 }
 
 }  // namespace isograd

@@ -12,9 +12,12 @@ namespace {
 // A network of 32 has 191 comparators. With few lines, its lanes would be empty and its compile time wasted.
 constexpr int64_t kLongestNetwork = 32;
 constexpr int64_t kFewestLinesInNetwork = 64;
-// Each minimum is a pass over the row. In longer rows a sort's selection, which makes one pass, does as well.
-constexpr int64_t kMostMinima = 32;
-constexpr int64_t kMostWordsInMinima = int64_t{1} << 16;
+// Each minimum is a pass over the row's words, which must stay in L2. With AVX2, a sort's selection costs about as much
+// as four of these passes, and for each place as much as a pass over 400 words.
+constexpr int64_t kMostMinima = 16;
+constexpr int64_t kLongestRowOfMinima = int64_t{1} << 16;
+constexpr int64_t kPassesInSelection = 4;
+constexpr int64_t kMostWordsInFurtherPasses = 4096;
 constexpr int64_t kIndexMask = 0xffffffff;
 
 Value words_of(Value x, bool descending, Operand index) { return (sort_key(x, descending) << 32) | index; }
@@ -68,8 +71,8 @@ Value places_in_order(Value x, int axis, bool descending, int64_t first, int64_t
   if (length <= kLongestNetwork && x.count() / length >= kFewestLinesInNetwork)
     return by_network(x, axis, descending, first, count);
   const int64_t minima = first + count;
-  if (axis == x.rank() - 1 && length > kLongestNetwork && minima <= kMostMinima &&
-      length <= kMostWordsInMinima / minima)
+  if (axis == x.rank() - 1 && length > kLongestNetwork && length <= kLongestRowOfMinima && minima <= kMostMinima &&
+      (minima - kPassesInSelection) * length <= kMostWordsInFurtherPasses)
     return by_minima(x, axis, descending, first, count);
   return by_sorting(x, axis, descending, first, count);
 }

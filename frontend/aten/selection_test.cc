@@ -42,8 +42,8 @@ TEST(Selection, TakesEveryNarrowType) {
   for (const DType type :
        {DType::kF32, DType::kF16, DType::kBF16, DType::kI32, DType::kI16, DType::kU8, DType::kBool}) {
     expect_a_sorts_places(type, {8, 25, 9}, 1, 12, 1);
-    expect_a_sorts_places(type, {3, 33}, 1, 0, 32);
-    expect_a_sorts_places(type, {2000}, 0, 4, 3);
+    expect_a_sorts_places(type, {3, 33}, 1, 0, 16);
+    expect_a_sorts_places(type, {2000}, 0, 3, 3);
   }
 }
 

@@ -228,10 +228,10 @@ class Sorter {
     }
     const Digit digit(differences, size, packing_);
     count_digits(word_at, {0, size}, digit, counts);
-    uint64_t longest = 0;
-    for (uint64_t bucket = 0, start = 0; std::cmp_less(bucket, digit.buckets()); ++bucket) {
-      longest = std::max(longest, counts[bucket]);
-      start += std::exchange(counts[bucket], start);
+    uint64_t longer = 0;  // Has its sign set if some bucket is too long for insertion.
+    for (uint64_t start = 0; uint64_t& count : std::span(counts, digit.buckets())) {
+      longer |= LineSort::kLongestInsertion - count;
+      start += std::exchange(count, start);
     }
     const Places buckets =
         wanted_buckets(counts, digit, {line_.wanted.begin - run.places.begin, line_.wanted.end - run.places.begin});
@@ -239,8 +239,8 @@ class Sorter {
     deal(word_at, {0, size}, digit, buckets, counts, run.words);
     // Short buckets that are neighbours share one insertion sort, in which no word leaves its bucket.
     uint64_t* const deeper = counts + digit.buckets();
-    for (int64_t bucket = buckets.begin, start = unsorted;
-         longest > LineSort::kLongestInsertion && bucket < buckets.end; ++bucket) {
+    for (int64_t bucket = buckets.begin, start = unsorted; static_cast<int64_t>(longer) < 0 && bucket < buckets.end;
+         ++bucket) {
       const auto end = static_cast<int64_t>(counts[bucket]);
       if (end - start > LineSort::kLongestInsertion) {
         finish(run.part(unsorted, start), deeper);
@@ -262,16 +262,22 @@ class Sorter {
   void write(Run run, uint64_t* counts) const {
     const Packing packing = packing_;
     const int64_t size = run.places.size();
+    const Line<int64_t> order{&line_.order[run.places.begin], line_.order.stride};
+    const uint64_t* const words = run.words;
+    if (packing.is_whole()) {
+      for (int64_t i = 0; i < size; ++i) order[i] = packing.index(words[i]);
+      return;
+    }
     for (int64_t first = 0; first < size;) {
-      const uint64_t* const tie =
-          packing.is_whole() ? run.words + size
-                             : std::adjacent_find(run.words + first, run.words + size,
-                                                  [=](uint64_t a, uint64_t b) { return packing.is_tie(a ^ b); });
-      const Line<int64_t> order{&line_.order[run.places.begin], line_.order.stride};
-      for (; first < tie - run.words; ++first) order[first] = packing.index(run.words[first]);
-      int64_t end = first;
-      while (end < size && packing.is_tie(run.words[end] ^ *tie)) ++end;
-      if (const Run tied = run.part(first, end); end > first && is_wanted(tied.places))
+      for (; first + 1 < size && !packing.is_tie(words[first] ^ words[first + 1]); ++first)
+        order[first] = packing.index(words[first]);
+      if (first + 1 == size) {
+        order[first] = packing.index(words[first]);
+        return;
+      }
+      int64_t end = first + 2;
+      while (end < size && packing.is_tie(words[end] ^ words[first])) ++end;
+      if (const Run tied = run.part(first, end); is_wanted(tied.places))
         sort_keys(
             line_, [=](int64_t i) { return packing.index(tied.words[i]); }, {tied.spare, tied.words, tied.places},
             counts);
