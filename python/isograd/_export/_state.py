@@ -120,7 +120,7 @@ class State(TorchFunctionMode):
             constant, requires_grad = tensor.data, tensor.requires_grad
             gradient = tensor.grad if tensor.is_leaf else None
             hooks = _fake.hooks_of(tensor)
-        with _fake.without_function_modes():
+        with _torch.without_function_modes():
             stand_in = constant.detach().requires_grad_(requires_grad or any(hooks))
             for hook in hooks[0]:
                 stand_in.register_hook(functools.partial(self._run_hook, hook))

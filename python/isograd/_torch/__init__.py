@@ -66,6 +66,7 @@ def decomposition_table() -> dict[OpOverload, Callable[..., Any]]:
 
 # Dispatch modes.
 without_modes = find("torch._C:_DisableTorchDispatch")
+without_function_modes = find("torch._C:DisableTorchFunction")
 count_modes = find("torch._C:_len_torch_dispatch_stack")
 mode_at = find("torch._C:_get_dispatch_stack_at")
 push_mode = find("torch._C:_push_on_torch_dispatch_stack")
@@ -136,7 +137,6 @@ _ban_on_hooks = find("torch._C._autograd:_saved_tensors_hooks_get_disabled_error
 _allow_hooks = find("torch._C._autograd:_saved_tensors_hooks_enable")
 _ban_hooks = find("torch._C._autograd:_saved_tensors_hooks_disable")
 _without_autocast = find("torch._C:_DisableAutocast")
-_without_torch_function = find("torch._C:DisableTorchFunction")
 _without_torch_func = find("torch._functorch.pyfunctorch:temporarily_clear_interpreter_stack")
 
 
@@ -153,7 +153,7 @@ def plain_autograd() -> Iterator[None]:
             _allow_hooks()
         with (
             _without_torch_func(),
-            _without_torch_function(),
+            without_function_modes(),
             _without_autocast(),
             torch.inference_mode(False),
             torch.enable_grad(),

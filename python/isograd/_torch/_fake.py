@@ -8,7 +8,7 @@ from typing import Any
 from torch import Tensor, nn
 from torch.fx.experimental.symbolic_shapes import DimDynamic, ShapeEnv
 
-from isograd._torch import without_modes
+from isograd._torch import without_function_modes, without_modes
 from isograd._torch._patching import find
 
 FakeTensor: Any = find("torch._subclasses.fake_tensor:FakeTensor")
@@ -20,7 +20,6 @@ _dynamo_config = find("torch._dynamo:config")
 _interpret = find("torch.utils._sympy.interp:sympy_interp")
 _PythonOperators = find("torch.utils._sympy.reference:PythonReferenceAnalysis")
 flatten_with_paths = find("torch.utils._pytree:tree_flatten_with_path")
-without_function_modes = find("torch._C:DisableTorchFunction")
 # Within it, `torch.compiler.is_compiling()` holds, so libraries look at no tensor's elements.
 as_exporting = find("torch._export.utils:_compiling_state_context")
 
