@@ -15,7 +15,7 @@ from samples import bits
 from support import assert_same_bits, leaf
 from torch import nn
 from torch._dynamo import compiled_autograd
-from torch.nn.utils.rnn import pack_padded_sequence
+from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence
 from torch.utils._pytree import tree_leaves
 from torch.utils.checkpoint import checkpoint
 from torch.utils.flop_counter import FlopCounterMode
@@ -31,6 +31,10 @@ CELLS = [nn.LSTMCell, nn.GRUCell, nn.RNNCell]
 in_each_mode = pytest.mark.parametrize("mode", ["f32", "bf16", "autocast"])
 
 
+def in_pytorch():
+    return mock.patch.dict(_formulas.FORMULAS, dict.fromkeys(_recurrent.FORMULAS, lambda *_: NotImplemented))
+
+
 def assert_like_pytorchs(make, run, mode):
     def outcome():
         torch.manual_seed(0)
@@ -43,7 +47,7 @@ def assert_like_pytorchs(make, run, mode):
             return results, torch.autograd.grad(results, [x, *layer.parameters()], tangents)
 
     ours = outcome()
-    with mock.patch.dict(_formulas.FORMULAS, dict.fromkeys(_recurrent.FORMULAS, lambda *_: NotImplemented)):
+    with in_pytorch():
         assert_same_bits(ours, outcome())
 
 
@@ -68,7 +72,30 @@ def test_a_state_of_another_batch_is_refused():
         nn.GRUCell(5, 7)(torch.ones(3, 5), torch.ones(1, 7))
 
 
-STEPS = 23  # Chunks of 8, 8, 4 and 2, and one step more.
+STEPS = 23  # Chunks of 16, 4, 2 and 1.
+
+
+class Packed(nn.Module):
+    """Three sequences of different lengths. Compiled autograd cannot trace `pack_padded_sequence`."""
+
+    batch_first = False
+
+    def __init__(self, layer):
+        super().__init__()
+        self.layer = layer
+
+    def forward(self, x, state=None):
+        half = len(x) // 2
+        sizes = [3, *[2] * half, *[1] * (len(x) - half - 1)]
+        packed = PackedSequence(x.flatten(0, 1)[: sum(sizes)], torch.tensor(sizes))
+        output, state = self.layer(packed, state)
+        return output.data, state
+
+
+MODELS = LAYERS | {
+    "packed LSTM": lambda: Packed(nn.LSTM(5, 7, bidirectional=True)),
+    "packed GRU": lambda: Packed(nn.GRU(5, 7, bidirectional=True)),
+}
 
 
 def assert_fused_like_pytorchs(name, run, dtype=torch.float32, is_fused=True, rows=3):
@@ -77,7 +104,7 @@ def assert_fused_like_pytorchs(name, run, dtype=torch.float32, is_fused=True, ro
     def outcome():
         torch.manual_seed(0)
         with isograd.exact():
-            layer = LAYERS[name]().to(dtype)
+            layer = MODELS[name]().to(dtype)
             x = torch.randn(
                 (rows, STEPS, 5) if layer.batch_first else (STEPS, rows, 5), dtype=dtype, requires_grad=True
             )
@@ -86,7 +113,7 @@ def assert_fused_like_pytorchs(name, run, dtype=torch.float32, is_fused=True, ro
     with mock.patch.object(_fusing, "fused", wraps=_fusing.fused) as fused:
         ours = outcome()
     assert fused.called == (is_fused and IS_TESTED_RELEASE)
-    with mock.patch.dict(_formulas.FORMULAS, dict.fromkeys(_recurrent.FORMULAS, lambda *_: NotImplemented)):
+    with in_pytorch():
         assert ours == outcome()
 
 
@@ -166,7 +193,7 @@ def negated_gradient(layer, x):
 
 
 def under_compiled_autograd(layer, x):
-    loss = loss_of(layer(x[:6])[0])
+    loss = loss_of(layer(x[:6]))
     with compiled_autograd._enable(torch.compile(backend="eager", fullgraph=True)):
         loss.backward()
     return x.grad, [each.grad for each in layer.parameters()]
@@ -180,7 +207,7 @@ def without_gradients(layer, x):
 
 
 @pytest.mark.parametrize("run", [train, with_other_users, from_one_result, frozen, with_penalties, without_gradients])
-@pytest.mark.parametrize("name", LAYERS)
+@pytest.mark.parametrize("name", MODELS)
 def test_fused_steps(name, run):
     assert_fused_like_pytorchs(name, run)
 
@@ -196,9 +223,14 @@ def test_fused_steps(name, run):
         negated_gradient,
     ],
 )
-@pytest.mark.parametrize("name", ["projected", "GRU"])
+@pytest.mark.parametrize("name", ["projected", "GRU", "packed GRU"])
 def test_fused_steps_in_unusual_passes(name, run):
     assert_fused_like_pytorchs(name, run)
+
+
+@pytest.mark.parametrize("length", [1, 2, 72])
+def test_fused_steps_of_other_lengths(length):
+    assert_fused_like_pytorchs("GRU", lambda layer, x: train(layer, x.repeat(4, 1, 1)[:length]))
 
 
 @pytest.mark.parametrize("run", [from_one_result, with_penalties])
@@ -210,8 +242,34 @@ def test_one_recording_serves_any_batch(run):
     assert _fusing._program.cache_info().misses == recordings
 
 
-def test_fused_steps_under_compiled_autograd():
-    assert_fused_like_pytorchs("projected", under_compiled_autograd)
+@pytest.mark.parametrize("name", ["projected", "GRU", "packed LSTM", "packed GRU"])
+def test_fused_steps_under_compiled_autograd(name):
+    assert_fused_like_pytorchs(name, under_compiled_autograd)
+
+
+@pytest.mark.parametrize("scope", [torch.no_grad, torch.inference_mode])
+@pytest.mark.parametrize("has_bias", [False, True])
+@pytest.mark.parametrize("cell", CELLS)
+def test_a_cell_is_fused_without_gradients(cell, has_bias, scope):
+    def outcome():
+        torch.manual_seed(0)
+        with isograd.exact():
+            layer, x = cell(5, 7, bias=has_bias), torch.randn(3, 4, 5)
+            with scope():
+                return layer(x[1], layer(x[0])), layer(x[2, 0])
+
+    with mock.patch.object(_fusing, "fused", wraps=_fusing.fused) as fused:
+        ours = outcome()
+    assert fused.called == IS_TESTED_RELEASE
+    with in_pytorch():
+        assert_same_bits(ours, outcome())
+
+
+def test_a_cell_refuses_an_input_of_another_width_or_type():
+    with isograd.exact(), torch.no_grad():
+        for x in (torch.ones(3, 4), torch.ones(3, 5, dtype=torch.float64)):
+            with pytest.raises(RuntimeError, match="addmm"):
+                nn.LSTMCell(5, 7)(x)
 
 
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float64])

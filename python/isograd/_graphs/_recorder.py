@@ -10,6 +10,11 @@ from torch import Tensor, fx
 from isograd import _torch
 from isograd._torch._patching import hidden_from_dynamo
 
+aten = torch.ops.aten
+
+# An input or a result of a part of a graph: one node's value, or those of several stacked into one tensor.
+Port = fx.Node | tuple[fx.Node, ...]
+
 # Under `detect_anomaly`, autograd checks each gradient with these. That is a setting of the whole process.
 _CHECKS = frozenset({"aten::isnan", "aten::_is_any_true", "aten::_local_scalar_dense"})
 
@@ -48,12 +53,12 @@ class Recorder(_torch.DispatchMode):
         result = overload(*args, **kwargs or {})
         if overload.name() in _CHECKS:
             return result
-        if overload is torch.ops.aten.detach.default:  # Autograd saves and restores a result.
+        if overload is aten.detach.default:  # Autograd saves and restores a result.
             self._note(result, self.node_of(args[0]))
             return result
-        if overload is torch.ops.aten.zeros.default:
+        if overload is aten.zeros.default:
             # Autograd fills in for a missing gradient beside one that it has. In this form the graph names no size.
-            overload = torch.ops.aten.zeros_like.default
+            overload = aten.zeros_like.default
             args, kwargs = [next(each for each in reversed(self._tensors) if each.shape == result.shape)], {}
         operands = fx.node.map_aggregate(tuple(args), lambda arg: self.node_of(arg) if isinstance(arg, Tensor) else arg)
         node = self.graph.call_function(overload, operands, kwargs)
@@ -65,16 +70,26 @@ class Recorder(_torch.DispatchMode):
         return result
 
 
-def extract(graph: fx.Graph, inputs: Sequence[fx.Node], results: Sequence[fx.Node | None]) -> fx.GraphModule:
+def extract(graph: fx.Graph, inputs: Sequence[Port], results: Sequence[Port | None]) -> fx.GraphModule:
     """The calls that lead from some nodes to others, in their order."""
-    part = fx.Graph()
-    copies = {node: part.placeholder(node.name) for node in inputs}
-    wanted = {*results}
+    part, copies = fx.Graph(), {}
+    for port, given in zip(inputs, [part.placeholder(f"input{i}") for i in range(len(inputs))], strict=True):
+        if isinstance(port, fx.Node):
+            copies[port] = given
+        else:
+            copies |= {node: part.call_function(aten.select.int, (given, 0, i)) for i, node in enumerate(port)}
+    wanted = {node for port in results for node in (port if isinstance(port, tuple) else [port])}
     for node in reversed(graph.nodes):
         if node in wanted and node not in copies:
             wanted.update(node.all_input_nodes)
     for node in graph.nodes:
         if node in wanted and node not in copies:
             copies[node] = part.call_function(node.target, *fx.map_arg((node.args, node.kwargs), copies.__getitem__))
-    part.output([node and copies[node] for node in results])
+
+    def copy_of(port: Port) -> fx.Node:
+        if isinstance(port, fx.Node):
+            return copies[port]
+        return part.call_function(aten.stack.default, ([copies[node] for node in port],))
+
+    part.output([port and copy_of(port) for port in results])
     return fx.GraphModule(torch.nn.Module(), part)

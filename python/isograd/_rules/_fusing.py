@@ -10,12 +10,13 @@ Fusing changes no operator's bits. What needs care is the order in which autogra
   enter the formula's backward before any of its own, as they would have, since their nodes are the younger.
 """
 
+import collections
 import contextlib
 import functools
 import itertools
 import operator
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -34,7 +35,9 @@ from isograd._torch._patching import called_while_tracing, hidden_from_dynamo
 Formula = Callable[..., Sequence[Tensor]]
 _Gradients = Sequence[Tensor | None]
 
-_MOST_FORMULAS = 64  # With their types and sizes.
+_shape_of = operator.attrgetter("shape")
+
+_MOST_FORMULAS = 256  # With their types and sizes.
 _RECORDED_ROWS = 2  # One recording serves any size of batch, since it takes far longer than a compile.
 
 
@@ -63,13 +66,14 @@ def fused(
     """Runs `formula` on the tensors at the places `uses` among the batches and the weights, if `can_fuse` those.
 
     The formula must use each parameter once at most. Of two that get the same tensor, it must use the first one last.
-    Its operators must not depend on the number of rows that the batches have.
+    Its operators must not depend on the batches' rows, which lie along their last axis but one, and each value that it
+    computes must have those rows. The caller must not write to the first result, and autograd does not show it the
+    gradient that a result gets inside the formula.
     """
     tensors, wants_gradients = [*batches, *weights], torch.is_grad_enabled() and not torch.is_inference_mode_enabled()
-    shapes = [(_RECORDED_ROWS, *each.shape[1:]) for each in batches] + [each.shape for each in weights]
-    inputs = tuple(
-        (shape, x.dtype, wants_gradients and x.requires_grad) for shape, x in zip(shapes, tensors, strict=True)
-    )
+    shapes = [(*shape[:-2], _RECORDED_ROWS, shape[-1]) for shape in map(tuple, map(_shape_of, batches))]
+    shapes += map(_shape_of, weights)
+    inputs = tuple([(shapes[i], x.dtype, wants_gradients and x.requires_grad) for i, x in enumerate(tensors)])
     program = _program(formula, inputs, uses)
     if not program.edges:
         return program.forward(tensors)
@@ -104,19 +108,20 @@ class _Program:
             given = [*places][: len(inputs)] + results
             _, gradients = _record_backward(recording, results)
         read = [node for node in places if any(user not in places for user in node.users)]
-        saved = [*dict.fromkeys(_base_of(node, given) for node in read)]
+        bases = [*dict.fromkeys(_base_of(node, given) for node in read)]
         inner = [node for node in read if node not in given]
-        kept = [node for node in saved if node not in given]
+        saved = [node for node in bases if node in given]
+        stacks = _by_shape(node for node in bases if node not in given)
 
         self._uses_with_edges = [place for place, each in enumerate(gradients) if each is not None]
         self.edges = [uses[place] for place in self._uses_with_edges]  # The input to which each leads.
         self.result_count = len(results)
-        self.forward = _prepare(extract(graph, given[: len(inputs)], results + kept), "fused forward")
-        # Among the inputs, followed by what `forward` gives.
-        self.places_of_saved = [*map([*given, *kept].index, saved)]
-        self.inner_values = extract(graph, saved, inner)
-        self.saved_that_are_read = [place for place, node in enumerate(saved) if node in given]
-        self._saved, self._inner = [places[node] for node in saved], [places[node] for node in inner]
+        self.forward = _prepare(extract(graph, given[: len(inputs)], [*results, *stacks]), "fused forward")
+        # Among the inputs, followed by what `forward` gives. The stacks come last.
+        self.places_of_saved = [*map([*given, *stacks].index, [*saved, *stacks])]
+        self.inner_values = extract(graph, [*saved, *stacks], inner)
+        self.unstacked_count = len(saved)
+        self._places = fx.map_arg((saved, stacks, inner), places.__getitem__)
         self._backwards: dict[tuple[bool, ...], _Backward] = {}
 
     @contextlib.contextmanager
@@ -138,12 +143,11 @@ class _Program:
             with self._recording() as recording:
                 graph = recording.recorder.graph
                 nodes = [*graph.nodes]
-                saved, inner = ([nodes[place] for place in places] for places in (self._saved, self._inner))
+                saved, stacks, inner = map(list, fx.node.map_aggregate(self._places, nodes.__getitem__))
                 roots = [node for node, arrives in zip(recording.results + inner, arrivals, strict=False) if arrives]
                 tangents, gradients = _record_backward(recording, roots)
             gradients = [gradients[place] for place in self._uses_with_edges]
-            read = [*(saved[place] for place in self.saved_that_are_read), *inner]
-            whole, stepwise = (extract(graph, [*values, *tangents], gradients) for values in (saved, read))
+            whole, stepwise = (extract(graph, [*saved, *values, *tangents], gradients) for values in (stacks, inner))
             self._backwards[arrivals] = _Backward(whole, _prepare(whole, "fused backward"), stepwise)
         return self._backwards[arrivals]
 
@@ -186,6 +190,14 @@ def _base_of(node: fx.Node, given: Sequence[fx.Node]) -> fx.Node:
     return node
 
 
+def _by_shape(nodes: Iterable[fx.Node]) -> list[tuple[fx.Node, ...]]:
+    """Values that can be saved as one stack. To hand a small tensor to PyTorch costs more than to compute it."""
+    groups = collections.defaultdict(list)
+    for node in nodes:
+        groups[node.meta["tensor"].shape, node.meta["tensor"].dtype].append(node)
+    return [*map(tuple, groups.values())]
+
+
 def _prepare(module: fx.GraphModule, name: str) -> Boxed:
     return _native.prepare(_graph.describe(module, name, lambda *_: None))
 
@@ -223,7 +235,7 @@ class _Fused(torch.autograd.Function):
             *saved, result = ctx.saved_tensors
         if not torch.is_grad_enabled() and can_fuse(tangents):
             return None, None, *backward.function([*saved, *tangents])
-        read = [*(saved[place] for place in program.saved_that_are_read), *_inner_values(ctx, saved, result)]
+        read = [*saved[: program.unstacked_count], *_inner_values(ctx, saved, result)]
         return None, None, *backward.one_at_a_time(*read, *tangents)
 
 

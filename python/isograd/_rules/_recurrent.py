@@ -4,6 +4,7 @@ On CUDA, PyTorch has fused cells and projects one step's input at a time. Its tr
 """
 
 import functools
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -21,8 +22,8 @@ _State = tuple[Tensor, ...]
 # Takes the projections of the input and of the hidden state, and gives the next state.
 _Cell = Callable[[Tensor, Tensor, _State], _State]
 
-# A chunk of steps is one graph. Longer ones take longer to compile, and gain little more.
-_MOST_FUSED_STEPS = 8
+# A chunk of steps is one graph. Each costs about 30 µs in Python and autograd, and 3 ms a step to record and compile.
+_MOST_FUSED_STEPS = 32
 # Its backward gives the weights' gradient for each step, and all of these are in memory at once.
 _MOST_FUSED_BYTES = 8 << 20
 
@@ -66,80 +67,118 @@ class _Direction(NamedTuple):
         hidden, *rest = self.cell(from_input, from_hidden, state)
         return hidden if self.projection is None else hidden @ self.projection.t(), *rest
 
+    def project_and_step(self, x: Tensor, state: _State) -> _State:
+        return self.step(F.linear(x, self.input_weight, self.input_bias), state)
+
     def run(self, x: Tensor, sizes: list[int] | None, state: _State, is_reversed: bool) -> tuple[Tensor, _State]:
         """`x` has time first, or else is packed, with `sizes` sequences at each step."""
         from_input = F.linear(x, self.input_weight, self.input_bias)
-        steps = from_input.unbind() if sizes is None else from_input.split(sizes)
-        weights = [each for each in self._own_weights() if each is not None]
-        if sizes is None and _fusing.can_fuse([from_input, *state, *weights]):
-            outputs, state = self._in_chunks(steps[::-1] if is_reversed else steps, state)
-            outputs = outputs[::-1] if is_reversed else outputs
-        elif is_reversed:
-            outputs, state = self._backwards(steps, state)
-        else:
-            outputs, state = self._forwards(steps, state)
-        return torch.stack(outputs) if sizes is None else torch.cat(outputs), state
+        pieces = self._pieces(from_input, sizes, state)
+        outputs, state = self._backwards(pieces, state) if is_reversed else self._forwards(pieces, state)
+        if sizes is None and pieces[0].dim() == 2:
+            return torch.stack(outputs), state
+        # No view comes between a state and the `cat`, so that the state's gradient always starts with its output's.
+        rows = torch.cat([each.flatten(0, -2) for each in outputs])
+        return aten._unsafe_view.default(rows, [*x.shape[:2], rows.size(1)]) if sizes is None else rows, state
 
     def _own_weights(self) -> tuple[Tensor | None, ...]:
         """Those of a step."""
         return self.projection, self.hidden_bias, self.hidden_weight
 
-    def _in_chunks(self, steps: Sequence[Tensor], state: _State) -> tuple[list[Tensor], _State]:
-        """Fuses a few steps at a time. Their number is a power of two, so a new length seldom costs a compile."""
-        weights = [each for each in self._own_weights() if each is not None]
-        has_weight = tuple(each is not None for each in self._own_weights())
-        most = min(_MOST_FUSED_STEPS, _MOST_FUSED_BYTES // max(self.hidden_weight.nbytes + steps[0].nbytes, 1))
-        outputs: list[Tensor] = []
-        while (count := min(most, len(steps) - len(outputs))) > 1:
-            count = 1 << count.bit_length() - 1
-            formula, uses = _chunk(self.cell, count, len(state), has_weight)
-            results = _fusing.fused(formula, [*steps[len(outputs) : len(outputs) + count], *state], weights, uses)
-            outputs += results[:count]
-            state = tuple(results[count - 1 :])
-        rest, state = self._forwards(steps[len(outputs) :], state)
-        return outputs + rest, state
+    def _pieces(self, from_input: Tensor, sizes: list[int] | None, state: _State) -> Sequence[Tensor]:
+        """Matrices for single steps, or else chunks to fuse: a few steps of one size, with time first."""
+        step_bytes = state[0].size(0) * from_input.size(-1) * from_input.itemsize
+        most = min(_MOST_FUSED_STEPS, _MOST_FUSED_BYTES // max(self.hidden_weight.nbytes + step_bytes, 1))
+        is_sorted = sizes is None or sizes == sorted(sizes, reverse=True)
+        if most < 2 or not is_sorted or not _fusing.can_fuse([from_input, *state, *_present(self._own_weights())]):
+            return from_input.unbind() if sizes is None else from_input.split(sizes)
+        if sizes is None:
+            return from_input.split_with_sizes(_powers_of_two(from_input.size(0), most))
+        runs = itertools.groupby(sizes)
+        shapes = [(count, rows) for rows, run in runs for count in _powers_of_two(len([*run]), most)]
+        parts = from_input.split_with_sizes([count * rows for count, rows in shapes])
+        return [part.unflatten(0, shape) for part, shape in zip(parts, shapes, strict=True)]
 
-    def _forwards(self, steps: Sequence[Tensor], state: _State) -> tuple[list[Tensor], _State]:
-        outputs, ended = [], []
-        for step in steps:
-            if step.size(0) < state[0].size(0):
-                ended.append(_rows(state, step.size(0), state[0].size(0)))
-                state = _rows(state, 0, step.size(0))
-            state = self.step(step, state)
-            outputs.append(state[0])
+    def _advance(self, piece: Tensor, state: _State, is_reversed: bool) -> tuple[Sequence[Tensor], _State]:
+        """Gives the outputs too: a stack of those of a chunk's earlier steps, if any, and then the last step's."""
+        if piece.dim() == 2:
+            state = self.step(piece, state)
+            return state[:1], state
+        weights = self._own_weights()
+        formula, uses = _chunk(self.cell, piece.size(0), len(state), _presence(weights), is_reversed)
+        results = _fusing.fused(formula, [piece, *state], _present(weights), uses)
+        return results[: len(results) - len(state) + 1], tuple(results[-len(state) :])
+
+    def _forwards(self, pieces: Sequence[Tensor], state: _State) -> tuple[list[Tensor], _State]:
+        outputs: list[Tensor] = []
+        ended = []
+        for piece in pieces:
+            if piece.size(-2) < state[0].size(0):
+                ended.append(_rows(state, piece.size(-2), state[0].size(0)))
+                state = _rows(state, 0, piece.size(-2))
+            own, state = self._advance(piece, state, is_reversed=False)
+            outputs += own
         return outputs, _joined(state, *reversed(ended)) if ended else state
 
-    def _backwards(self, steps: Sequence[Tensor], first: _State) -> tuple[list[Tensor], _State]:
-        outputs, state = [], _rows(first, 0, steps[-1].size(0))
-        for step in reversed(steps):
-            if step.size(0) > state[0].size(0):
-                state = _joined(state, _rows(first, state[0].size(0), step.size(0)))
-            state = self.step(step, state)
-            outputs.append(state[0])
+    def _backwards(self, pieces: Sequence[Tensor], first: _State) -> tuple[list[Tensor], _State]:
+        outputs: list[Tensor] = []
+        state = _rows(first, 0, pieces[-1].size(-2))
+        for piece in reversed(pieces):
+            if piece.size(-2) > state[0].size(0):
+                state = _joined(state, _rows(first, state[0].size(0), piece.size(-2)))
+            own, state = self._advance(piece, state, is_reversed=True)
+            outputs += own
         return outputs[::-1], state
+
+
+def _present(weights: Sequence[Tensor | None]) -> list[Tensor]:
+    return [each for each in weights if each is not None]
+
+
+def _presence(weights: Sequence[Tensor | None]) -> tuple[bool, ...]:
+    return tuple([each is not None for each in weights])
+
+
+def _powers_of_two(total: int, most: int) -> list[int]:
+    """Lengths of chunks that add up to `total`. There are few such lengths, so a new total seldom costs a compile."""
+    longest = 1 << most.bit_length() - 1
+    return [longest] * (total // longest) + [1 << bit for bit in range(most.bit_length() - 1) if total >> bit & 1]
 
 
 @functools.cache
 def _chunk(
-    cell: _Cell, count: int, parts: int, has_weight: tuple[bool, ...]
+    cell: _Cell, count: int, parts: int, has_weight: tuple[bool, ...], is_reversed: bool
 ) -> tuple[_fusing.Formula, tuple[int, ...]]:
-    """A formula for `count` steps and its uses of these: the steps' inputs, the state's `parts`, and the weights.
+    """A formula for `count` steps and its uses of these: their stacked inputs, the state's `parts`, and the weights.
 
-    It gives each step's output, and then the rest of the last state.
+    It gives the outputs of all steps but the last as one stack, if there are any, and then the last state.
     """
-    weights = range(count + parts, count + parts + sum(has_weight))
+    weights = range(1 + parts, 1 + parts + sum(has_weight))
+    order = slice(None, None, -1 if is_reversed else 1)
 
-    def formula(*uses: Tensor) -> Sequence[Tensor]:
-        inputs, state, (hidden, *unused) = uses[:count], uses[count : count + parts], uses[count + parts :]
+    def formula(inputs: Tensor, *uses: Tensor) -> Sequence[Tensor]:
+        state, (hidden, *unused) = uses[:parts], uses[parts:]
         outputs = []
-        for from_input in inputs:
+        # Where a step has no gradient, the backward of `unbind` would name the number of rows.
+        for from_input in inputs.unsafe_split(1)[order]:
             weight, bias, projection = (unused.pop() if has else None for has in reversed(has_weight))
             own = _Direction(cell, None, weight, None, bias, projection)
-            state, hidden = own.step(from_input, state, hidden), None
+            state, hidden = own.step(from_input.squeeze(0), state, hidden), None
             outputs.append(state[0])
-        return *outputs, *state[1:]
+        return (torch.stack(outputs[:-1][order]), *state) if count > 1 else state
 
-    return formula, (*range(count + parts), count, *[*weights] * count)
+    return formula, (*range(1 + parts), 1, *[*weights] * count)
+
+
+@functools.cache
+def _single(cell: _Cell, parts: int) -> _fusing.Formula:
+    """A formula for one call of a cell. It takes the state's `parts`, the input, and the weights."""
+
+    def formula(*given: Tensor) -> Sequence[Tensor]:
+        own = _Direction(cell, *given[parts + 1 :])
+        return own.project_and_step(given[parts], given[:parts])
+
+    return formula
 
 
 def _rows(state: _State, start: int, end: int) -> _State:
@@ -200,8 +239,21 @@ def _one_step(cell: _Cell, x: Tensor, given: Any, *weights: Any) -> Any:
     state, own = _as_state(given), _Direction(cell, *weights)
     if x.dim() != 2 or any(each.shape != (x.size(0), own.hidden_weight.size(1)) for each in state):
         return NotImplemented
-    state = own.step(F.linear(x, own.input_weight, own.input_bias), state)
+    tensors = [*state, x, *_present(weights)]
+    # Compiled autograd would add up the gradients of fused cells in another order than those of their operators.
+    if not torch.is_grad_enabled() and _suits_single(own, x, tensors) and _fusing.can_fuse(tensors):
+        uses = tuple(range(len(tensors)))
+        state = tuple(_fusing.fused(_single(cell, len(state)), [*state, x], _present(weights), uses))
+    else:
+        state = own.project_and_step(x, state)
     return state[0] if isinstance(given, Tensor) else state
+
+
+def _suits_single(own: _Direction, x: Tensor, tensors: Sequence[Tensor]) -> bool:
+    """Other calls are rare or wrong, and the separate operators say what is wrong with them."""
+    gates, biases = own.hidden_weight.shape[:1], _present([own.input_bias, own.hidden_bias])
+    has_shapes = own.input_weight.shape == (*gates, x.size(1)) and [each.shape for each in biases] in ([], [gates] * 2)
+    return has_shapes and len({each.dtype for each in tensors}) == 1
 
 
 def _formulas(name: str, cell: _Cell) -> dict[OpOverload, Callable[..., Any]]:
