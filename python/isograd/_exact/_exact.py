@@ -16,7 +16,7 @@ from isograd._graphs import _bridge, _keys, _routes
 from isograd._graphs._eager import Operator, in_pytorch
 from isograd._graphs._errors import with_advice
 from isograd._graphs._growing import is_attention, with_rounded_lengths
-from isograd._kinds import Kind, any_floats, kind_of
+from isograd._kinds import Kind, any_floats
 from isograd._modes import _allowing, _caller, _mode, _scope, _stack
 from isograd._modes._mode import Handler, unsupported
 from isograd._rules import _formulas, _sparse
@@ -202,7 +202,7 @@ def refuses(operator: OpOverload, args: Sequence[Any], kwargs: dict[str, Any]) -
     try:
         with _stack.only([]):
             args, kwargs = _torch.tree_map(stand_in, (args, kwargs))
-            MODE.handler_for(operator, kind_of(operator))(args, kwargs)
+            MODE.handler_of(operator)(args, kwargs)
     except Exception as error:  # PyTorch's own call reports any other fault.
         return isinstance(error, NotImplementedError)
     finally:

@@ -103,8 +103,11 @@ class Mode(Layer):
             return operator(*args, **kwargs or {})
         if types and any(each.__torch_dispatch__ is not torch.Tensor.__torch_dispatch__ for each in types):
             return self._run_on_subclass(operator, args, kwargs or {})
-        handler = self._handlers.get(id(operator)) or self._add_handler(operator)
-        return handler(args, kwargs or {})
+        return self.handler_of(operator)(args, kwargs or {})
+
+    def handler_of(self, operator: Any) -> Handler:
+        """It is made once, since making it may register a kernel for good."""
+        return self._handlers.get(id(operator)) or self._add_handler(operator)
 
     def _run_on_subclass(self, operator: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         return NotImplemented  # The subclass goes first, and its own operators come back here.
