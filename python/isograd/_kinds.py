@@ -78,7 +78,7 @@ def kind_of(operator: OpOverload) -> Kind:
     stem, tags = _stem(operator), operator.tags
     if communicates(operator):
         return Kind.COLLECTIVE if "reduce" in operator.name() else Kind.MOVES
-    if operator.namespace == "prim" or stem.startswith("sym_"):
+    if operator.namespace in ("prim", "profiler") or stem.startswith("sym_"):
         return Kind.MOVES
     if _is_composite(operator):
         return Kind.COMPOSITE

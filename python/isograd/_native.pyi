@@ -23,8 +23,8 @@ def connect_dispatcher(interface: Interface, /) -> None:
 def add_operator(entrance: Entrance, /) -> int:
     """Gives the address of the boxed kernel to register for the operator."""
 
-def teach(arguments: tuple[Any, Callable[[list[Any]], list[Any]] | None, list[int], bool], /) -> None:
-    """Takes an overload, its function or None for PyTorch's kernel, the inputs' places, and whether it is in place.
+def teach(arguments: tuple[Any, Callable[[list[Any]], list[Any]] | None, list[int], list[int], list[int]], /) -> None:
+    """Takes an overload, its function or None for PyTorch's kernel, the inputs' places, and the members of `Writes`.
 
     It does nothing unless the extension has sent this call of the overload to Python. If that was because the function
     failed, it raises that error.

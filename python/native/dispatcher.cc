@@ -67,6 +67,7 @@ struct Interface {
   int64_t wrapped_bit = source.attribute("wrapped_bit").integer();
   uint64_t undefined = word("undefined");
   KeySet plain_keys = word("plain_keys");
+  KeySet version_key = word("version_key");
   KeySet keys_below_modes = word("keys_below_modes");
   KeySet keys_above_modes = word("keys_above_modes");
   KeySet keys_down_to_modes = word("keys_down_to_modes");
@@ -79,6 +80,7 @@ struct Interface {
   void (*restore_keys)(void*) = function<void(void*)>("restore_keys");
   int (*thread_count)() = function<int()>("thread_count");
   int8_t (*default_dtype)() = function<int8_t()>("default_dtype");
+  void (*increment_version)(const void*) = function<void(const void*)>("increment_version");
   Getter<int64_t>* rank_of = function<Getter<int64_t>>("rank_of");
   Getter<const int64_t*>* shape_of = function<Getter<const int64_t*>>("shape_of");
   Getter<const int64_t*>* strides_of = function<Getter<const int64_t*>>("strides_of");
@@ -162,6 +164,10 @@ std::optional<Elements> IValue::elements() const {
   return elements;
 }
 
+void IValue::increment_version() const {
+  if ((load<KeySet>(impl(), interface->keys) & interface->version_key) != 0) interface->increment_version(this);
+}
+
 bool IValue::counts_references() const {
   const Tag kind = tag();
   return kind == Tag::kTensor || kind == Tag::kString || kind == Tag::kList;
@@ -189,6 +195,12 @@ void Stack::replace_above(int64_t size, std::span<const IValue> values) {
     capacity_ = larger + capacity;
   }
   end_ = std::ranges::copy(values, end_).out;
+}
+
+void Stack::keep_of_top(int64_t count, std::span<const int64_t> places) {
+  IValue* const first = end_ - count;
+  for (size_t i = 0; i < places.size(); ++i) std::swap(first[i], first[places[i]]);
+  replace_above(size() - count + std::ssize(places), {});
 }
 
 Stack::Backup::Backup(Stack& stack, int64_t count)
@@ -220,11 +232,15 @@ Skipping Skipping::past_modes() { return Skipping(interface->keys_down_to_modes)
 
 Skipping::~Skipping() { interface->restore_keys(guard_.data()); }
 
+void run_below_modes(const OperatorHandle& op, KeySet keys, Stack& stack) {
+  const Skipping skipping = Skipping::past_modes();
+  interface->redispatch(op, keys & interface->keys_below_modes, stack);
+}
+
 bool try_below_modes(const OperatorHandle& op, KeySet keys, Stack& stack, int64_t argument_count) {
   Stack::Backup backup(stack, argument_count);
   try {
-    const Skipping skipping = Skipping::past_modes();
-    interface->redispatch(op, keys & interface->keys_below_modes, stack);
+    run_below_modes(op, keys, stack);
     return true;
   } catch (const std::exception&) {
     // The extension has a C++ library of its own, so PyTorch's has not heard that its exception is caught.

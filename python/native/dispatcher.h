@@ -46,6 +46,8 @@ class IValue {
   [[nodiscard]] int rank() const;
   // Of a plain one that has a `dtype`. Nothing if its elements are not in memory.
   [[nodiscard]] std::optional<Elements> elements() const;
+  // Tells autograd that a defined one has been written, unless it was made in inference mode and so has no version.
+  void increment_version() const;
 
  private:
   friend class Stack;
@@ -69,6 +71,8 @@ class Stack {
 
   // Releases all but the lowest `size` values, and then takes over the references of `values`.
   void replace_above(int64_t size, std::span<const IValue> values);
+  // Replaces the top `count` values by those at `places` among them, which must ascend.
+  void keep_of_top(int64_t count, std::span<const int64_t> places);
 
   // References to a call's arguments. A kernel that throws may have consumed its own.
   class Backup {
@@ -134,7 +138,9 @@ class Skipping {
   std::array<uint64_t, 4> guard_;  // Room for a c10::impl::ExcludeDispatchKeyGuard.
 };
 
-// Passes a call from the Python key on to PyTorch's kernel. Returns false if that throws; the stack is then as before.
+// Passes a call from the Python key on to PyTorch's kernel.
+void run_below_modes(const OperatorHandle& op, KeySet keys, Stack& stack);
+// The same, but returns false if that throws. The stack is then as before.
 bool try_below_modes(const OperatorHandle& op, KeySet keys, Stack& stack, int64_t argument_count);
 // The same for a composite operator, whose parts come back to the thread's mode. It lets exceptions through.
 void decompose(const OperatorHandle& op, KeySet keys, Stack& stack);

@@ -70,6 +70,7 @@ struct Entrance {
   int64_t result_count;
   bool always_passes;
   bool is_composite;
+  bool takes_no_tensors;
   // Only above autograd.
   c10::Kernel slow;
   c10::Kernel pytorchs;
@@ -78,7 +79,10 @@ struct Entrance {
 struct Route {
   const Callable* callable = nullptr;  // Null for PyTorch's kernel.
   std::vector<int64_t> places;         // For each of its inputs, the argument's place.
-  bool returns_first = false;          // The result is the first argument, to which it has written.
+  std::vector<int64_t> returned;       // The places of the arguments that it writes, and gives as its results.
+  std::vector<int64_t> written_lists;  // The places of the lists whose tensors it writes.
+
+  [[nodiscard]] bool only_writes() const { return !returned.empty() || !written_lists.empty(); }
 };
 
 constinit const Route kPassing;
@@ -124,7 +128,8 @@ void take_slow_way(const c10::Kernel& slow, const OperatorHandle& op, KeySet key
   slow(op, keys, stack);
   if (!lesson.route) return;
   const std::span<const IValue> results = stack.top(lesson.entrance->result_count);
-  if (lesson.route->callable == nullptr || (!results.empty() && std::ranges::all_of(results, can_make))) {
+  if (lesson.route->callable == nullptr || lesson.route->only_writes() ||
+      (!results.empty() && std::ranges::all_of(results, can_make))) {
     routes.add(lesson.signature, std::move(*lesson.route));
   }
 }
@@ -132,7 +137,7 @@ void take_slow_way(const c10::Kernel& slow, const OperatorHandle& op, KeySet key
 // Null if there is none. `lesson` is then ready for one, if the call can have one at all.
 const Route* find_route(const Entrance& entrance, const Stack& stack, Lesson& lesson) {
   const std::span<const IValue> arguments = stack.top(std::ssize(entrance.parameters));
-  if (!are_plain(arguments)) return nullptr;
+  if (!entrance.takes_no_tensors && !are_plain(arguments)) return nullptr;
   if (entrance.always_passes) return &kPassing;
   lesson.signature = {std::bit_cast<int64_t>(&entrance), c10::default_dtype()};
   if (!append_signature(lesson.signature, arguments, entrance.parameters)) return nullptr;
@@ -170,9 +175,24 @@ IValue to_result(const Datum& datum, std::span<const Datum> earlier) {
   return IValue::own(&copy);
 }
 
-// Returns false, having done nothing, if the elements of a tensor are not in memory.
+bool is_empty(const IValue& tensor) {
+  const std::optional<Elements> elements = tensor.elements();
+  return !elements || elements->layout.count() == 0;
+}
+
+// Replaces the arguments by the results of a route that has only written to some.
+void finish_writes(const Route& route, std::span<const IValue> arguments, Stack& stack) {
+  // PyTorch leaves it to the kernel to tell autograd of writes to lists.
+  for (const int64_t place : route.written_lists) {
+    for (const IValue& tensor : arguments[place].items()) tensor.increment_version();
+  }
+  stack.keep_of_top(std::ssize(arguments), route.returned);
+}
+
+// Returns false, having done nothing, if the elements of a tensor are not in memory, or an `out` awaits its size.
 bool compute(const Entrance& entrance, const Route& route, Stack& stack) {
   const std::span<const IValue> arguments = stack.top(std::ssize(entrance.parameters));
+  if (std::ranges::any_of(route.returned, [&](int64_t at) { return at > 0 && is_empty(arguments[at]); })) return false;
   Data inputs;
   inputs.reserve(route.places.size() + 1);  // With room for the result's register.
   for (const int64_t place : route.places) {
@@ -183,9 +203,8 @@ bool compute(const Entrance& entrance, const Route& route, Stack& stack) {
   EagerHost host;
   const Data returned = route.callable->call_on_host(std::move(inputs), c10::thread_count(), host);
 
-  const int64_t size_below = stack.size() - std::ssize(arguments);
-  if (route.returns_first) {
-    stack.replace_above(size_below + 1, {});
+  if (route.only_writes()) {
+    finish_writes(route, arguments, stack);
     return true;
   }
   const auto* several = std::get_if<Data>(&returned[0].value);
@@ -193,7 +212,7 @@ bool compute(const Entrance& entrance, const Route& route, Stack& stack) {
   invariant(std::ssize(data) == entrance.result_count, "an operator has a wrong number of results");
   absl::InlinedVector<IValue, 4> results;
   for (size_t i = 0; i < data.size(); ++i) results.push_back(to_result(data[i], data.first(i)));
-  stack.replace_above(size_below, results);
+  stack.replace_above(stack.size() - std::ssize(arguments), results);
   return true;
 }
 
@@ -202,6 +221,11 @@ bool follow(const Entrance& entrance, const Route& route, const OperatorHandle& 
             Lesson& lesson) {
   if (route.callable == nullptr && entrance.is_composite) {
     c10::decompose(op, keys, stack);
+    return true;
+  }
+  // A second try after a failure could write an element twice, and a `Backup` cannot hold an object.
+  if (route.callable == nullptr && (route.only_writes() || entrance.takes_no_tensors)) {
+    c10::run_below_modes(op, keys, stack);
     return true;
   }
   if (route.callable == nullptr) return c10::try_below_modes(op, keys, stack, std::ssize(entrance.parameters));
@@ -251,7 +275,8 @@ Object add_operator(const Object& /*module*/, const Object& description) {
   Entrance entrance{.overload = keep_for_good(description.attribute("overload")),
                     .result_count = description.attribute("result_count").integer(),
                     .always_passes = description.attribute("always_passes").integer() != 0,
-                    .is_composite = description.attribute("is_composite").integer() != 0};
+                    .is_composite = description.attribute("is_composite").integer() != 0,
+                    .takes_no_tensors = description.attribute("takes_no_tensors").integer() != 0};
   const Object defaults = description.attribute("defaults");
   const Object are_enums = description.attribute("are_enums");
   Values values(kNoDevice, false);
@@ -278,9 +303,11 @@ Object teach(const Object& /*module*/, const Object& arguments) {
     PyErr_Restore(error.type, error.value, error.traceback);
     throw PythonError{};
   }
-  Route route;
+  Route route{.places = integers_of(arguments[2]),
+              .returned = integers_of(arguments[3]),
+              .written_lists = integers_of(arguments[4])};
   if (const Object function = arguments[1]; !function.is_none()) {
-    route = {&callable_of(function), integers_of(arguments[2]), arguments[3].integer() != 0};
+    route.callable = &callable_of(function);
     if (route.callable->names_storage()) return none();
     keep_for_good(function);
   }

@@ -12,7 +12,8 @@
 // Nothing here knows an operator. A route exists only once Python has handled a call with the same signature
 // (signature.h), has said with `teach` what it does with such a call, and has returned. So whatever Python refuses,
 // rewrites or does in several steps goes on reaching it. Errors are Python's to word too: a call that fails here takes
-// the slow way afterwards, where PyTorch's kernel fails again, or `teach` raises the error of isograd's function.
+// the slow way afterwards, where PyTorch's kernel fails again, or `teach` raises the error of isograd's function. The
+// exception is a kernel of PyTorch's that writes, which must not run twice.
 //
 // Routes are never removed or changed, so threads read them without a lock.
 #pragma once

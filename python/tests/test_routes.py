@@ -13,7 +13,7 @@ import pytest
 import torch
 import torch.nn.functional as F
 from isograd._exact import _exact
-from isograd._graphs import _keys, _routes
+from isograd._graphs import _eager, _keys, _routes
 from isograd._torch import IS_TESTED_RELEASE
 from samples import OPERATORS, bits, compared_among, fresh, operator_calls
 from support import assert_same_bits, leaf
@@ -80,6 +80,20 @@ def assert_as_in_python(*calls):
 x, y, image = torch.randn(4, 6), torch.randn(4, 6), torch.randn(2, 3, 6, 6)
 rows, counts = torch.tensor([3, 0]), torch.arange(6)
 
+
+def written(write):
+    """Two tensors after a write to them, and their versions."""
+    both = [x.clone(), y.clone()]
+    write(both)
+    return both, [each._version for each in both if not each.is_inference()]
+
+
+def into(out, call):
+    """The tensor must come back as the same object."""
+    assert call(out=out) is out
+    return out, out._version
+
+
 WARM = {
     "two tensors": lambda: x + y,
     "a number": lambda: x * 2.5,
@@ -101,6 +115,11 @@ WARM = {
     "integers": lambda: (counts * 2, counts / 4),
     "views": lambda: x.t()[1:].unsqueeze(0).unbind(1),
     "moves": lambda: (torch.cat([x, y])[rows], torch.zeros(2), x[0, 0].item()),
+    "integers in place": lambda: counts.clone().add_(1),
+    "the profiler's marks": torch.profiler.record_function("marked")(lambda: x + y),
+    "out": lambda: torch.add(x, y, out=torch.empty(4, 6)),
+    "two outs": lambda: torch.max(x, 0, out=(torch.empty(6), torch.empty_like(counts))),
+    "lists in place": lambda: written(lambda both: torch._foreach_addcdiv_(both, [x, y], [y, x], [0.5, 2.0])),
     "linear": lambda: F.linear(x, y, y[:, 0]),
     "linear for inference": torch.inference_mode()(lambda: F.linear(x, y)),
     "idle dropout": lambda: F.dropout(x, training=False),
@@ -134,6 +153,65 @@ def test_a_warm_step_stays_out_of_python():
     with isograd.exact(), calls_to_python() as seen:
         step()
     assert (not {*seen} - {aten.detach.default}) == IS_TESTED_RELEASE
+
+
+@pytest.mark.parametrize("form", ["foreach", "fused"])
+def test_warm_steps_of_an_optimizer(form):
+    def train():
+        weights = [x.clone().requires_grad_(), y[0].clone().requires_grad_()]
+        optimizer = torch.optim.Adam(weights, **{form: True})
+        for _ in range(3):
+            (weights[0] * weights[1]).sin().sum().backward()
+            nn.utils.clip_grad_norm_(weights, 0.5)
+            optimizer.step()
+        return weights, [each._version for each in weights]
+
+    ((results, *_),) = assert_as_in_python(train)
+    assert isinstance(results, list)
+
+
+def test_the_profiler_sees_a_warm_mark():
+    with isograd.exact(), torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU]) as profile:
+        for _ in range(3):
+            with torch.profiler.record_function("marked"):
+                x.sin()
+    marks = [event for event in profile.events() if event.name == "marked"]
+    assert len(marks) == 3
+    assert all("aten::sin" in [child.name for child in mark.cpu_children] for mark in marks[1:])
+
+
+def test_pytorch_runs_a_call_on_integers_only_once_if_its_result_is_floating():
+    seen = []
+
+    def watched(overload):
+        run = in_pytorch(overload)
+        return lambda args, kwargs: seen.append(args) or run(args, kwargs)
+
+    in_pytorch = _eager.in_pytorch
+    with mock.patch.object(_eager, "in_pytorch", watched):
+        divide = _eager.Operator(aten.div.Tensor_mode, varies=False).handler()
+    for _ in range(3):
+        assert_same_bits(divide([counts, 4], {"rounding_mode": None}), counts / 4)
+    assert len(seen) == 1
+    assert_same_bits(divide([counts, 4], {"rounding_mode": "floor"}), counts // 4)
+    with pytest.raises(RuntimeError, match="must match the size"):
+        divide([counts, counts[:5]], {"rounding_mode": None})
+
+
+def test_pytorch_still_checks_each_new_call_on_integers():
+    with isograd.exact():
+        for _ in range(2):
+            assert torch.hann_window(4).shape == torch.mvlgamma(counts[2:], 1).shape
+            with pytest.raises(RuntimeError, match="requires non-negative window_length"):
+                torch.hann_window(-4)
+            with pytest.raises(RuntimeError, match="p has to be greater"):
+                torch.mvlgamma(counts[2:], 0)
+
+
+def test_the_leak_report_adds_an_operator_once():
+    with mock.patch.object(_routes, "open_under", wraps=_routes.open_under) as opened, isograd.leaks():
+        x.erfc(), x.double().erfc(), x.half().erfc()
+    assert [call.args[1] for call in opened.call_args_list].count(aten.erfc.default) <= 1
 
 
 def test_operator_samples():
@@ -192,6 +270,33 @@ ALIKE = {
     "layouts": [lambda: x * 2, lambda: x.to_sparse() * 2, lambda: (x.to("meta") * 2).shape],
     "storages": [lambda: x.sin(), lambda: without_storage().sin()],
     "copies": [lambda t=dtype: torch.empty(4, 6, dtype=t).copy_(x * 1e30) for dtype in (torch.float32, torch.int32)],
+    "outs": [
+        lambda s=shape, t=dtype, c=call: into(torch.zeros(s, dtype=t), c)
+        for call in (lambda out: torch.add(x, y, out=out), lambda out: torch.rand(4, 6, out=out))
+        for dtype in (torch.float32, torch.float64, torch.int64)
+        for shape in [(4, 6), (0, 6), (6, 4), (4, 6)]
+    ],
+    "outs that overlap": [
+        lambda c=call: written(lambda both: c(both[0]))
+        for call in (
+            lambda t: torch.neg(t[:2], out=t[2:]),
+            lambda t: torch.neg(t, out=t),
+            lambda t: torch.neg(t[:3], out=t[1:]),
+            lambda t: torch.neg(y, out=t[0].expand(4, 6)),
+        )
+    ],
+    "written lists": [
+        mode()(lambda w=write: written(w))
+        for mode in (torch.no_grad, torch.inference_mode)
+        for write in (
+            lambda both: torch._foreach_mul_(both, 2.0),
+            lambda both: torch._foreach_mul_(both[:1] * 2, 3.0),
+            lambda both: torch._foreach_mul_(both, x[0, 0]),
+            lambda both: torch._foreach_add_(both, both[::-1]),
+            lambda both: torch._foreach_add_(both, [x, y[:3]]),
+            lambda both: torch._foreach_add_([each.view(torch.int32) for each in both], 1),
+        )
+    ],
     "dropout": [
         mode()(lambda p=p, t=training: F.dropout(x, p, t))
         for mode in (torch.no_grad, torch.inference_mode)
@@ -218,6 +323,7 @@ FAILURES = {
     "an index in a list": (lambda row: x[torch.tensor([row])], 0, 9),
     "an index among integers": (lambda row: counts.index_add(0, torch.tensor([row]), counts[:1]), 0, 9),
     "a dim": (lambda dim: x.sum(dim), 0, 7),
+    "a shape of integers in place": (lambda size: counts.clone().add_(counts[:size]), 6, 5),
     "a shape": (lambda size: x + y[:, :size], 6, 5),
     "a label": (lambda label: F.nll_loss(x, torch.tensor([0, 1, 2, label])), 0, 9),
     "a check after a draw": (lambda weight: torch.multinomial(torch.tensor([1.0, weight]), 1), 1.0, -1.0),
@@ -272,12 +378,15 @@ def test_a_result_can_be_resized():
             assert_same_bits((x + y).resize_(9, 6)[:4], x + y)
 
 
-def test_a_write_is_known_to_autograd():
+@pytest.mark.parametrize(
+    "write", [lambda t: t.mul_(2), lambda t: torch.neg(t, out=t), lambda t: torch._foreach_mul_([t], 2)[0]]
+)
+def test_a_write_is_known_to_autograd(write):
     with isograd.exact():
         for _ in range(2):
             saved = leaf(3).exp()
             with torch.no_grad():
-                assert saved.mul_(2) is saved
+                assert write(saved) is saved
             with pytest.raises(RuntimeError, match="modified by an inplace operation"):
                 saved.sum().backward()
 

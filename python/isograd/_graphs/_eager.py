@@ -19,7 +19,9 @@ FLOATS = frozenset(dtype for dtype in _bridge.DTYPES if dtype.is_floating_point 
 _PRODUCTS = frozenset({"aten._int_mm.default", "aten.mm.default", "aten.bmm.default"})
 _NARROW = frozenset({torch.int8, torch.uint8, torch.int16})
 _GRAPH_NAME = "eager"
+_MOST_FLOATING_CALLS = 256  # For each operator. A script may pass a new number each time.
 _LITERALS = frozenset({str, torch.dtype, torch.layout, torch.memory_format})
+_VALUES = _LITERALS | {type(None), bool, int, float, complex, torch.device}
 
 
 def prepare_call(call: Node, names: Sequence[str], device: int, only_writes: bool) -> Boxed:
@@ -86,6 +88,26 @@ def _has_bad_index(overload: OpOverload, args: Sequence[Any], kwargs: dict[str, 
     return False
 
 
+def _outline(values: Iterable[Any]) -> tuple[Any, ...]:
+    """All of a call's arguments but their tensors' elements and strides, as a key."""
+    return tuple(map(_outline_of, values))
+
+
+def _outline_of(value: Any) -> Any:
+    if isinstance(value, torch.Tensor) and value.layout is torch.strided and not value.is_nested:
+        return value.dtype, value.device, value.shape
+    if isinstance(value, list | tuple):
+        return _outline(value)
+    return (type(value), value) if type(value) in _VALUES else object()  # The last equals no other.
+
+
+def _annotation_of(result: Any) -> str:
+    """Its type and rank, with sizes that are left open."""
+    if not isinstance(result, torch.Tensor) or result.dtype not in _bridge.DTYPES:
+        return ""
+    return f"{_bridge.DTYPES[result.dtype]}[{', '.join(f's{i}' for i in range(result.ndim))}]"
+
+
 class Operator:
     """One overload, and a function for each way of calling it. Each function caches its kernels by shape."""
 
@@ -97,6 +119,8 @@ class Operator:
         self._substitute = substitute
         self._teaches = False
         self._functions: dict[tuple[Any, ...], tuple[Boxed, list[int]]] = {}  # With its inputs' parameters.
+        # Calls without floating operands for which PyTorch has given a floating result, and that result's annotation.
+        self._floating_calls: dict[tuple[Any, ...], str] = {}
         parameters = _torch.schema_of(overload).arguments
         self._names = [parameter.name for parameter in parameters]
         self._has_outs = any(parameter.is_out for parameter in parameters)
@@ -106,6 +130,10 @@ class Operator:
         # A written tensor that is a result too must come back as the same object.
         aliases = [result.alias_info.before_set for result in _torch.schema_of(overload).returns if result.alias_info]
         self._returned = [each.name for alias in aliases for each in written if each.alias_info.before_set == alias]
+        self._writes = _routes.Writes(*([*map(self._names.index, x)] for x in (self._returned, self._written_lists)))
+        # The errors of a pointwise kernel are never about an index, so `in_pytorch` would change none.
+        is_pointwise = torch.Tag.pointwise in overload.tags
+        self._may_pass = not self._written_lists and not self._has_outs and (is_pointwise or not self._returned)
         self._takes_default_type = any(each.name == "dtype" and each.default_value is None for each in parameters)
 
     def handler(self) -> Handler:
@@ -117,8 +145,10 @@ class Operator:
 
     def open_routes(self, mode: object) -> None:
         """Call it only if the handler gets the mode's calls as they come, and gives their results as they are."""
-        is_simple = not self._has_outs and not self._written_lists and self._returned in ([], self._names[:1])
-        if is_simple and not self._substitute:
+        returned, lists = self._writes
+        results = _torch.schema_of(self._overload).returns
+        only_writes = len(returned) == len(results) and returned == sorted(returned)
+        if (only_writes or not (returned or lists or self._has_outs)) and not self._substitute:
             self._teaches = True
             _routes.open_under(mode, self._overload)
 
@@ -152,7 +182,7 @@ class Operator:
             known = self._functions[key] = prepare_call(call, names, device, bool(self._returned)), places
         function, places = known
         if teaches:
-            _routes.teach_function(self._overload, function, places, bool(self._returned))
+            _routes.teach_function(self._overload, function, places, self._writes)
         return function(values)[0]
 
     def _run_any(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
@@ -162,15 +192,20 @@ class Operator:
         annotation = ""
         is_faster_here = self._target in _PRODUCTS and all(tensor.dtype in _NARROW for tensor in tensors)
         if not self._varies and not is_faster_here and not any_floats(tensors):
-            # Only the result tells whether integers stay integers.
-            with _torch.without_modes():
-                result = self._in_pytorch(args, kwargs)
-            if not any_floats(tensors_in([result])):
-                if self._teaches and not self._returned:
-                    _routes.teach_passing(self._overload)
-                return result
-            if isinstance(result, torch.Tensor) and result.dtype in _bridge.DTYPES:
-                annotation = f"{_bridge.DTYPES[result.dtype]}[{', '.join(f's{i}' for i in range(result.ndim))}]"
+            # Only the result tells whether integers stay integers. PyTorch's kernel also checks the arguments.
+            call = torch.get_default_dtype(), _outline(args), *kwargs, _outline(kwargs.values())
+            if (known := self._floating_calls.get(call)) is None:
+                with _torch.without_modes():
+                    result = self._in_pytorch(args, kwargs)
+                if not any_floats(tensors_in([result])):
+                    if self._teaches and self._may_pass:
+                        _routes.teach_passing(self._overload, self._writes)
+                    return result
+                if len(self._floating_calls) >= _MOST_FLOATING_CALLS:
+                    self._floating_calls.clear()
+                known = self._floating_calls[call] = _annotation_of(result)
+                del result
+            annotation = known
         if wanted.type == "meta" if wanted else any(tensor.is_meta for tensor in tensors):
             return self._overload(*args, **kwargs)
         if self._substitute:

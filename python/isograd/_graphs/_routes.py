@@ -17,6 +17,8 @@ from isograd._torch._dispatcher import Kernel
 
 # The dispatcher makes a boxed kernel of a Python function only by registering it. No tensor has this key.
 _IDLE_KEY = "AutogradPrivateUse3"
+# Each step of an optimizer calls these. The second takes the first's result, which is an object.
+_PROFILERS_MARKS = ("profiler::_record_function_enter_new", "profiler::_record_function_exit._RecordFunction")
 
 
 class Entrance(NamedTuple):
@@ -30,6 +32,7 @@ class Entrance(NamedTuple):
     mode: object = None
     always_passes: bool = False  # Every call on plain tensors is PyTorch's, with no lesson.
     is_composite: bool = False  # The operators that PyTorch's kernel calls come back to the mode.
+    takes_no_tensors: bool = False  # Then its calls are plain, whatever objects they pass.
     # Above autograd: the kernel in Python, and PyTorch's.
     slow: Kernel | None = None
     pytorchs: Kernel | None = None
@@ -59,10 +62,13 @@ def _add(overload: OpOverload, **members: Any) -> int:
 def open_under(mode: object, overload: OpOverload, *, always_passes: bool = False, is_composite: bool = False) -> None:
     """For good. Other namespaces' operators can be deleted and declared again, so they always go to Python."""
     name = overload.name()
-    if overload.namespace != "aten" or not _torch.has_kernel(name) or not are_available():
+    is_mark = name in _PROFILERS_MARKS and always_passes
+    if not (overload.namespace == "aten" or is_mark) or not _torch.has_kernel(name) or not are_available():
         return
     with _locks.lock:
-        kernel = _add(overload, mode=mode, always_passes=always_passes, is_composite=is_composite)
+        kernel = _add(
+            overload, mode=mode, always_passes=always_passes, is_composite=is_composite, takes_no_tensors=is_mark
+        )
         if not _torch.has_kernel_for(name, "Python"):
             _dispatcher.register(overload, "Python", kernel)
 
@@ -81,14 +87,27 @@ class RoutedFormula:
         undo.callback(_dispatcher.register(self._overload, key.name, self._kernel))
 
 
-def teach_passing(overload: OpOverload) -> None:
-    """The current call is PyTorch's as it stands. If PyTorch fails, it gets the call again, so that must do no harm."""
-    _native.teach((overload, None, [], False))
+class Writes(NamedTuple):
+    """The places of the arguments that a call writes. If there are any, it has no other results."""
+
+    returned: list[int]  # Tensors that are its results, in ascending order.
+    lists: list[int]
 
 
-def teach_function(overload: OpOverload, function: Any, places: list[int], is_in_place: bool) -> None:
-    """Call it just before `function`, which is all that the current call comes to.
+_NO_WRITES = Writes([], [])
+
+
+def teach_passing(overload: OpOverload, writes: Writes = _NO_WRITES) -> None:
+    """The current call is PyTorch's as it stands.
+
+    If PyTorch fails, Python gets the call again, so that must do no harm. With `writes`, the caller gets the error.
+    """
+    _native.teach((overload, None, [], *writes))
+
+
+def teach_function(overload: OpOverload, function: Any, places: list[int], writes: Writes) -> None:
+    """Call it just before `function`, which is all that the current call comes to unless it fails.
 
     Its inputs are the overload's arguments at `places`.
     """
-    _native.teach((overload, function, places, is_in_place))
+    _native.teach((overload, function, places, *writes))

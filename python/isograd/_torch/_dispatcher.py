@@ -31,6 +31,7 @@ _FUNCTIONS = {
     "thread_count": "_ZN2at15get_num_threadsEv",
     "default_dtype": "_ZN3c1031get_default_dtype_as_scalartypeEv",
     "from_dlpack": "_ZN2at10fromDLPackEP15DLManagedTensorSt8functionIFvPvEE",
+    "increment_version": "_ZN5torch8autograd4impl12bump_versionERKN2at6TensorE",
     "rank_of": "aoti_torch_get_dim",
     "shape_of": "aoti_torch_get_sizes",
     "strides_of": "aoti_torch_get_strides",
@@ -73,6 +74,7 @@ class Interface(NamedTuple):
     wrapped_bit: int  # The offset there, in bits, of the flag of a tensor that stands for a number.
     undefined: int  # The address of the undefined tensor.
     plain_keys: int  # Those of an ordinary tensor on the CPU.
+    version_key: int  # Only a tensor that has a version has it.
     keys_below_modes: int
     keys_above_modes: int
     keys_down_to_modes: int
@@ -185,6 +187,7 @@ def _search(dtypes: Sequence[torch.dtype]) -> Interface:
         **layouts[0],
         contents=_CONTENTS,
         undefined=_address_of(_UNDEFINED),
+        version_key=torch._C.DispatchKeySet(DispatchKey.ADInplaceOrView).raw_repr(),
         keys_below_modes=below.raw_repr(),
         keys_above_modes=others.remove(DispatchKey.Python).raw_repr(),
         keys_down_to_modes=others.raw_repr(),
