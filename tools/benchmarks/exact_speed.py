@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import functools
 import itertools
 import math
 import runpy
@@ -14,6 +15,7 @@ from typing import Any
 
 import isograd
 import torch
+from torch import nn
 
 Turn = Callable[[], float]
 
@@ -43,7 +45,7 @@ def compare(name: str, ours: Turn, peer: Turn, turns: int, goal: float = math.in
     return ratio <= goal
 
 
-def step_of(model: torch.nn.Module, loss: Callable[[], torch.Tensor]) -> Callable[[], None]:
+def step_of(model: nn.Module, loss: Callable[[], torch.Tensor]) -> Callable[[], None]:
     parameters = list(model.parameters())
 
     def step() -> None:
@@ -60,19 +62,79 @@ def workload_step(name: str, is_compiled: bool) -> Callable[[], None]:
     return step_of(model, lambda: forward(*args))
 
 
-def recurrent_step(kind: type[torch.nn.Module], length: int, batch: int, width: int) -> Callable[[], None]:
+def recurrent_step(kind: type[nn.Module], length: int, batch: int, width: int) -> Callable[[], None]:
     layer, x = kind(width, width), torch.randn(length, batch, width)
     return step_of(layer, lambda: layer(x)[0].square().mean())
+
+
+def against_pytorch(steps: dict[str, Callable[[], object]]) -> bool:
+    """A turn lasts about 20 ms, since the first calls after the other side's turn find the caches cold."""
+    verdicts = []
+    for name, step in steps.items():
+        step()
+        calls = max(4, round(0.02 / turn(step)()))
+        verdicts.append(compare(name, turn(step, isograd.exact, calls), turn(step, calls=calls), 7))
+    return all(verdicts)
 
 
 def eager() -> bool:
     """Steps that are not compiled, under `exact()` against plain PyTorch."""
     steps = {name: workload_step(name, is_compiled=False) for name in runpy.run_path(str(WORKLOADS))["WORKLOADS"]}
-    for kind in (torch.nn.LSTM, torch.nn.GRU):
+    for kind in (nn.LSTM, nn.GRU):
         for sizes in [(32, 4, 32), (64, 16, 128), (32, 64, 512)]:
             steps[f"nn.{kind.__name__}, width {sizes[-1]}"] = recurrent_step(kind, *sizes)
-    verdicts = [compare(name, turn(step, isograd.exact, 4), turn(step, calls=4), 7) for name, step in steps.items()]
-    return all(verdicts)
+    return against_pytorch(steps)
+
+
+def recurrent() -> bool:
+    """Other uses of small recurrent layers, under `exact()` against plain PyTorch."""
+    x, steps = torch.randn(32, 4, 32), {}
+    packed = nn.utils.rnn.pack_padded_sequence(x, torch.tensor([32, 27, 19, 8]))
+    for kind, cell_kind in [(nn.LSTM, nn.LSTMCell), (nn.GRU, nn.GRUCell)]:
+        layer, cell, name = kind(32, 32), cell_kind(32, 32), f"nn.{kind.__name__}"
+        steps[name] = step_of(layer, lambda f=layer: f(x)[0].square().mean())
+        steps[f"{name}, no_grad"] = torch.no_grad()(functools.partial(layer, x))
+        steps[f"{name}, packed"] = step_of(layer, lambda f=layer: f(packed)[0].data.square().mean())
+        steps[f"{name}Cell"] = step_of(cell, functools.partial(loss_of_cell, cell, x))
+        steps[f"{name}Cell, no_grad"] = torch.no_grad()(functools.partial(loss_of_cell, cell, x))
+    return against_pytorch(steps)
+
+
+def loss_of_cell(cell: nn.Module, x: torch.Tensor) -> torch.Tensor:
+    state = None
+    for row in x:
+        state = cell(row, state)
+    return (state[0] if isinstance(state, tuple) else state).square().mean()
+
+
+def optimized_step(model: nn.Module, x: torch.Tensor, kind: Any, **options: Any) -> Callable[[], None]:
+    optimizer = kind(model.parameters(), lr=1e-4, **options)
+
+    def step() -> None:
+        optimizer.zero_grad()
+        model(x).square().mean().backward()
+        nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimizer.step()
+
+    return step
+
+
+def training() -> bool:
+    """Whole steps of small models, with clipping and `torch.optim`, under `exact()` against plain PyTorch."""
+    policy = nn.Sequential(nn.Linear(16, 64), nn.Tanh(), nn.Linear(64, 64), nn.Tanh(), nn.Linear(64, 4))
+    encoder = nn.TransformerEncoderLayer(64, 4, 128, dropout=0.0, batch_first=True)
+    blocks = (each for width in (3, 8) for each in (nn.Conv2d(width, 8, 3), nn.BatchNorm2d(8), nn.ReLU()))
+    cnn = nn.Sequential(*blocks, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(8, 10))
+    states, tokens, images = torch.randn(32, 16), torch.randn(4, 16, 64), torch.randn(8, 3, 16, 16)
+    return against_pytorch(
+        {
+            "policy, Adam": optimized_step(policy, states, torch.optim.Adam),
+            "policy, foreach Adam": optimized_step(policy, states, torch.optim.Adam, foreach=True),
+            "policy, fused Adam": optimized_step(policy, states, torch.optim.Adam, fused=True),
+            "encoder layer, AdamW": optimized_step(encoder, tokens, torch.optim.AdamW),
+            "CNN, SGD": optimized_step(cnn, images, torch.optim.SGD, momentum=0.9),
+        }
+    )
 
 
 def gpt() -> bool:
@@ -110,7 +172,7 @@ def adamw() -> bool:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (eager, gpt, aids, adamw)}
+    parts = {part.__name__: part for part in (eager, recurrent, training, gpt, aids, adamw)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     names = parser.parse_args().only
