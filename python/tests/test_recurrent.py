@@ -199,6 +199,44 @@ def under_compiled_autograd(layer, x):
     return x.grad, [each.grad for each in layer.parameters()]
 
 
+def with_wider_gradients(layer, x):
+    for weight in layer.parameters():
+        weight.grad_dtype = torch.float64  # Older releases have no such attribute, and ignore it.
+    loss_of(layer(x)).backward()
+    return [each.grad for each in layer.parameters()]
+
+
+def after_a_sparse_gradient(layer, x):
+    loss = loss_of(layer(x))
+    rows = nn.functional.embedding(torch.tensor([1, 4]), layer.weight_hh_l0, sparse=True)
+    return gradients_of(loss + loss_of(rows), layer, x)
+
+
+def with_hooks_on_weights(layer, x):
+    seen = []
+    for weight in layer.parameters():
+        weight.register_hook(seen.append)
+    for _ in range(2):
+        loss_of(layer(x)).backward()
+    gradients = [each.grad for each in layer.parameters()]
+    assert {type(each) for each in seen + gradients} == {torch.Tensor}
+    return gradients, sorted(each.sum().item() for each in seen)
+
+
+def with_hooks_on_every_node(layer, x):
+    def check(gradients, _):
+        assert all(each is None or each.isfinite().all() for each in gradients)
+
+    loss = loss_of(layer(x))
+    nodes, seen = [loss.grad_fn], set()
+    while nodes:
+        if (node := nodes.pop()) and node not in seen:
+            seen.add(node)
+            node.register_hook(check)
+            nodes += [each for each, _ in node.next_functions]
+    return gradients_of(loss, layer, x)
+
+
 def without_gradients(layer, x):
     with torch.no_grad():
         results = layer(x)
@@ -221,11 +259,18 @@ def test_fused_steps(name, run):
         batched_second_derivatives,
         second_derivatives_that_free_the_graph,
         negated_gradient,
+        with_wider_gradients,
+        with_hooks_on_weights,
+        with_hooks_on_every_node,
     ],
 )
 @pytest.mark.parametrize("name", ["projected", "GRU", "packed GRU"])
 def test_fused_steps_in_unusual_passes(name, run):
     assert_fused_like_pytorchs(name, run)
+
+
+def test_fused_steps_after_a_sparse_gradient():
+    assert_fused_like_pytorchs("projected", after_a_sparse_gradient)
 
 
 @pytest.mark.parametrize("length", [1, 2, 72])

@@ -7,7 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor, fx
 
-from isograd import _torch
+from isograd import _native, _torch
+from isograd._graphs import _graph
 from isograd._torch._patching import hidden_from_dynamo
 
 aten = torch.ops.aten
@@ -93,3 +94,8 @@ def extract(graph: fx.Graph, inputs: Sequence[Port], results: Sequence[Port | No
 
     part.output([port and copy_of(port) for port in results])
     return fx.GraphModule(torch.nn.Module(), part)
+
+
+def prepare(module: fx.GraphModule, name: str) -> _graph.Boxed:
+    """A function that runs all of it on isograd."""
+    return _native.prepare(_graph.describe(module, name, lambda *_: None))

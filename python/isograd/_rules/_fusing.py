@@ -3,7 +3,7 @@
 Fusing changes no operator's bits. What needs care is the order in which autograd adds up a tensor's gradients:
 
 - An input may have other users, so the node must not add its own gradients for that input first. It has an edge for
-  each use instead, and autograd adds those one by one.
+  each use instead, and autograd adds those one by one. `_addends.py` makes that fast where they are many.
 - The backward is whatever autograd does with the formula, recorded once for each set of gradients that arrives.
 - Under `create_graph=True` that recording runs one operator at a time. What it reads of the forward's values comes
   out of a second node, `_Inner`, which collects their gradients in a later pass and hands them to the first. They then
@@ -22,13 +22,13 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, fx
 
-from isograd import _debug, _native, _torch
-from isograd._graphs import _graph
+from isograd import _debug, _torch
 from isograd._graphs._eager import FLOATS
 from isograd._graphs._graph import Boxed
-from isograd._graphs._recorder import Recorder, extract
+from isograd._graphs._recorder import Port, Recorder, extract, prepare
 from isograd._modes import _stack
 from isograd._modes._mode import active_modes
+from isograd._rules import _addends
 from isograd._torch import _dynamo
 from isograd._torch._patching import called_while_tracing, hidden_from_dynamo
 
@@ -66,6 +66,7 @@ def fused(
     """Runs `formula` on the tensors at the places `uses` among the batches and the weights, if `can_fuse` those.
 
     The formula must use each parameter once at most. Of two that get the same tensor, it must use the first one last.
+    A weight that it uses many times must be none of the other tensors.
     Its operators must not depend on the batches' rows, which lie along their last axis but one, and each value that it
     computes must have those rows. The caller must not write to the first result, and autograd does not show it the
     gradient that a result gets inside the formula.
@@ -92,6 +93,7 @@ class _Backward(NamedTuple):
 
     whole: fx.GraphModule  # Of the saved values, as is the next.
     function: Boxed
+    stacked_edges: list[int]  # For these, `function` gives the terms of an `Addends`.
     one_at_a_time: fx.GraphModule  # Of the inputs and results that it reads, and the inner values.
 
 
@@ -116,7 +118,7 @@ class _Program:
         self._uses_with_edges = [place for place, each in enumerate(gradients) if each is not None]
         self.edges = [uses[place] for place in self._uses_with_edges]  # The input to which each leads.
         self.result_count = len(results)
-        self.forward = _prepare(extract(graph, given[: len(inputs)], [*results, *stacks]), "fused forward")
+        self.forward = prepare(extract(graph, given[: len(inputs)], [*results, *stacks]), "fused forward")
         # Among the inputs, followed by what `forward` gives. The stacks come last.
         self.places_of_saved = [*map([*given, *stacks].index, [*saved, *stacks])]
         self.inner_values = extract(graph, [*saved, *stacks], inner)
@@ -148,7 +150,10 @@ class _Program:
                 tangents, gradients = _record_backward(recording, roots)
             gradients = [gradients[place] for place in self._uses_with_edges]
             whole, stepwise = (extract(graph, [*saved, *values, *tangents], gradients) for values in (stacks, inner))
-            self._backwards[arrivals] = _Backward(whole, _prepare(whole, "fused backward"), stepwise)
+            ports = _gathered(gradients, self.edges)
+            function = prepare(extract(graph, [*saved, *stacks, *tangents], ports), "fused backward")
+            stacked_edges = [edge for edge, port in enumerate(ports) if isinstance(port, tuple)]
+            self._backwards[arrivals] = _Backward(whole, function, stacked_edges, stepwise)
         return self._backwards[arrivals]
 
 
@@ -198,8 +203,17 @@ def _by_shape(nodes: Iterable[fx.Node]) -> list[tuple[fx.Node, ...]]:
     return [*map(tuple, groups.values())]
 
 
-def _prepare(module: fx.GraphModule, name: str) -> Boxed:
-    return _native.prepare(_graph.describe(module, name, lambda *_: None))
+def _gathered(gradients: Sequence[fx.Node | None], edges: Sequence[int]) -> list[Port | None]:
+    """Where an input has many gradients, all but the first become one stack, on the edge of the second."""
+    ports: list[Port | None] = [*gradients]
+    for target in {*edges}:
+        own = {edge: each for edge, each in enumerate(gradients) if each is not None and edges[edge] == target}
+        later = [*own][1:]
+        if len(later) >= _addends.FEWEST:
+            for edge in later:
+                ports[edge] = None
+            ports[later[0]] = tuple(own[edge] for edge in later)
+    return ports
 
 
 class _Fused(torch.autograd.Function):
@@ -234,7 +248,10 @@ class _Fused(torch.autograd.Function):
         with _torch.without_modes():
             *saved, result = ctx.saved_tensors
         if not torch.is_grad_enabled() and can_fuse(tangents):
-            return None, None, *backward.function([*saved, *tangents])
+            gradients = backward.function([*saved, *tangents])
+            for edge in backward.stacked_edges:
+                gradients[edge] = _addends.Addends(gradients[edge])
+            return None, None, *gradients
         read = [*saved[: program.unstacked_count], *_inner_values(ctx, saved, result)]
         return None, None, *backward.one_at_a_time(*read, *tangents)
 

@@ -22,7 +22,7 @@ _State = tuple[Tensor, ...]
 # Takes the projections of the input and of the hidden state, and gives the next state.
 _Cell = Callable[[Tensor, Tensor, _State], _State]
 
-# A chunk of steps is one graph. Each costs about 30 µs in Python and autograd, and 3 ms a step to record and compile.
+# A chunk of steps is one graph. On a Zen 5 it costs 30 µs to call, and 3 ms a step to record and compile.
 _MOST_FUSED_STEPS = 32
 # Its backward gives the weights' gradient for each step, and all of these are in memory at once.
 _MOST_FUSED_BYTES = 8 << 20

@@ -107,6 +107,7 @@ from_dlpack = find("torch._C:_from_dlpack")
 empty_on_current_gpu = find("torch._C._dynamo.guards:_empty_strided_cuda")
 has_storage = find("torch._C:_has_storage")
 storage_address = find("torch._C:_storage_address")
+make_wrapper = find("torch:Tensor._make_wrapper_subclass")  # A subclass's instance that has no elements.
 base_of = _reader("torch:Tensor._base")
 version_of = _reader("torch:Tensor._version")
 is_lazy_zero = operator.methodcaller(find("torch:Tensor._is_zerotensor").__name__)
