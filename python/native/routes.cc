@@ -176,6 +176,7 @@ IValue to_result(const Datum& datum, std::span<const Datum> earlier) {
 }
 
 bool is_empty(const IValue& tensor) {
+  if (tensor.tag() != c10::Tag::kTensor || !tensor.is_defined()) return true;
   const std::optional<Elements> elements = tensor.elements();
   return !elements || elements->layout.count() == 0;
 }

@@ -231,6 +231,22 @@ def test_operator_samples():
     assert len(compared_among(OPERATORS, compare)) >= 600
 
 
+def test_operator_samples_with_outs():
+    def compare(info):
+        def run(inputs, emptied):
+            args, kwargs = tree_map_only(Tensor, lambda each: fresh(each).detach(), inputs)
+            outs = tree_map_only(Tensor, lambda each: emptied(torch.zeros_like(each)), info(*args, **kwargs))
+            return info(*args, **kwargs, out=outs), outs
+
+        calls = [*operator_calls(info, [torch.float32, torch.int64])] if info.supports_out else []
+        sizes = (lambda out: out, lambda out: out.new_empty(0))
+        return assert_as_in_python(*(lambda i=inputs, e=each: run(i, e) for _, *inputs in calls for each in sizes))
+
+    # Under any dispatch mode, PyTorch's `matrix_rank` leaves its `out` unwritten.
+    infos = {name: info for name, info in OPERATORS.items() if "matrix_rank" not in name}
+    assert len(compared_among(infos, compare)) >= 300
+
+
 def in_default_type(dtype, call):
     def run():
         torch.set_default_dtype(dtype)

@@ -9,7 +9,7 @@ import runpy
 import statistics
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -62,12 +62,17 @@ def workload_step(name: str, is_compiled: bool) -> Callable[[], None]:
     return step_of(model, lambda: forward(*args))
 
 
+def loss_of_layer(layer: nn.Module, x: Any) -> torch.Tensor:
+    output = layer(x)[0]
+    return (output if isinstance(output, torch.Tensor) else output.data).square().mean()
+
+
 def recurrent_step(kind: type[nn.Module], length: int, batch: int, width: int) -> Callable[[], None]:
     layer, x = kind(width, width), torch.randn(length, batch, width)
-    return step_of(layer, lambda: layer(x)[0].square().mean())
+    return step_of(layer, functools.partial(loss_of_layer, layer, x))
 
 
-def against_pytorch(steps: dict[str, Callable[[], object]]) -> bool:
+def against_pytorch(steps: Mapping[str, Callable[[], object]]) -> bool:
     """A turn lasts about 20 ms, since the first calls after the other side's turn find the caches cold."""
     verdicts = []
     for name, step in steps.items():
@@ -92,16 +97,16 @@ def recurrent() -> bool:
     packed = nn.utils.rnn.pack_padded_sequence(x, torch.tensor([32, 27, 19, 8]))
     for kind, cell_kind in [(nn.LSTM, nn.LSTMCell), (nn.GRU, nn.GRUCell)]:
         layer, cell, name = kind(32, 32), cell_kind(32, 32), f"nn.{kind.__name__}"
-        steps[name] = step_of(layer, lambda f=layer: f(x)[0].square().mean())
+        steps[name] = step_of(layer, functools.partial(loss_of_layer, layer, x))
         steps[f"{name}, no_grad"] = torch.no_grad()(functools.partial(layer, x))
-        steps[f"{name}, packed"] = step_of(layer, lambda f=layer: f(packed)[0].data.square().mean())
+        steps[f"{name}, packed"] = step_of(layer, functools.partial(loss_of_layer, layer, packed))
         steps[f"{name}Cell"] = step_of(cell, functools.partial(loss_of_cell, cell, x))
         steps[f"{name}Cell, no_grad"] = torch.no_grad()(functools.partial(loss_of_cell, cell, x))
     return against_pytorch(steps)
 
 
 def loss_of_cell(cell: nn.Module, x: torch.Tensor) -> torch.Tensor:
-    state = None
+    state: Any = None
     for row in x:
         state = cell(row, state)
     return (state[0] if isinstance(state, tuple) else state).square().mean()

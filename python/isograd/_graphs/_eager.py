@@ -147,7 +147,7 @@ class Operator:
         """Call it only if the handler gets the mode's calls as they come, and gives their results as they are."""
         returned, lists = self._writes
         results = _torch.schema_of(self._overload).returns
-        only_writes = len(returned) == len(results) and returned == sorted(returned)
+        only_writes = len(returned) == len(results) and returned == sorted({*returned} - {*lists})
         if (only_writes or not (returned or lists or self._has_outs)) and not self._substitute:
             self._teaches = True
             _routes.open_under(mode, self._overload)

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import torch
 from torch import Tensor, fx
@@ -14,7 +14,7 @@ from isograd._torch._patching import hidden_from_dynamo
 aten = torch.ops.aten
 
 # An input or a result of a part of a graph: one node's value, or those of several stacked into one tensor.
-Port = fx.Node | tuple[fx.Node, ...]
+Port: TypeAlias = fx.Node | tuple[fx.Node, ...]
 
 # Under `detect_anomaly`, autograd checks each gradient with these. That is a setting of the whole process.
 _CHECKS = frozenset({"aten::isnan", "aten::_is_any_true", "aten::_local_scalar_dense"})

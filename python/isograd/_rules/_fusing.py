@@ -120,7 +120,8 @@ class _Program:
         self.result_count = len(results)
         self.forward = prepare(extract(graph, given[: len(inputs)], [*results, *stacks]), "fused forward")
         # Among the inputs, followed by what `forward` gives. The stacks come last.
-        self.places_of_saved = [*map([*given, *stacks].index, [*saved, *stacks])]
+        ports: list[Port] = [*given, *stacks]
+        self.places_of_saved = [*map(ports.index, [*saved, *stacks])]
         self.inner_values = extract(graph, [*saved, *stacks], inner)
         self.unstacked_count = len(saved)
         self._places = fx.map_arg((saved, stacks, inner), places.__getitem__)
