@@ -204,3 +204,12 @@ def test_eig_balances_a_badly_scaled_matrix():
     a, scales = torch.randn(6, 6, dtype=torch.float64), 10.0 ** (4 * torch.arange(6.0, dtype=torch.float64))
     found = exactly(linalg.eigvals, a * scales[:, None] / scales)
     torch.testing.assert_close(found.abs().sort().values, linalg.eigvals(a).abs().sort().values)
+
+
+@pytest.mark.parametrize("options", [{}, {"atol": 0.5}, {"atol": torch.tensor(0.5)}, {"tol": 0.5, "hermitian": True}])
+@pytest.mark.parametrize("scope", [torch.no_grad, torch.inference_mode])
+def test_a_rank_is_written_to_its_out(scope, options):
+    with isograd.exact(), scope():
+        out = torch.tensor(-1)
+        assert torch.linalg.matrix_rank(torch.tensor([1.0, 2.0, 0.0]).diag(), **options, out=out) is out
+    assert out.item() == 2

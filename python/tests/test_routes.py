@@ -242,9 +242,7 @@ def test_operator_samples_with_outs():
         sizes = (lambda out: out, lambda out: out.new_empty(0))
         return assert_as_in_python(*(lambda i=inputs, e=each: run(i, e) for _, *inputs in calls for each in sizes))
 
-    # Under any dispatch mode, PyTorch's `matrix_rank` leaves its `out` unwritten.
-    infos = {name: info for name, info in OPERATORS.items() if "matrix_rank" not in name}
-    assert len(compared_among(infos, compare)) >= 300
+    assert len(compared_among(OPERATORS, compare)) >= 300
 
 
 def in_default_type(dtype, call):

@@ -82,6 +82,13 @@ def _renorm(x: Tensor, *options: Any) -> Tensor:
     return x.cpu().renorm(*options).to(x.device) if _torch.current_trace() else _RenormOnGpu.apply(x, *options)
 
 
+def _rank_into(operator: OpOverload, /, *args: Any, out: Tensor, **options: Any) -> Tensor:
+    """Under any dispatch mode, PyTorch checks and resizes `out`, but never writes to it."""
+    _pytorchs(operator, *args, out=out, **options)
+    return out.copy_(aten.linalg_matrix_rank(*args, **options))
+
+
+_RANKS_INTO = [getattr(aten.linalg_matrix_rank, name) for name in aten.linalg_matrix_rank.overloads() if "out" in name]
 # They ask whether a library's `ctc_loss` suits a call on a GPU.
 VENDORS_CTC = [
     getattr(getattr(aten, name), overload)
@@ -98,6 +105,7 @@ FORMULAS: dict[OpOverload, Callable[..., Any]] = {
     aten._fused_rms_norm.default: lambda *_: NotImplemented,  # The composite, though CUDA has a kernel.
     **dict.fromkeys(VENDORS_CTC, lambda *_: False),
     aten.renorm.default: _renorm,
+    **{each: functools.partial(_rank_into, each) for each in _RANKS_INTO},
     **_recurrent.FORMULAS,
 }
 if torch.__version__ < "2.14":
