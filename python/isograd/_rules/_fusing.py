@@ -3,38 +3,41 @@
 Fusing changes no operator's bits. What needs care is the order in which autograd adds up a tensor's gradients:
 
 - An input may have other users, so the node must not add its own gradients for that input first. It has an edge for
-  each use instead, and autograd adds those one by one.
+  each use instead, and autograd adds those one by one. `_addends.py` makes that fast where they are many.
 - The backward is whatever autograd does with the formula, recorded once for each set of gradients that arrives.
 - Under `create_graph=True` that recording runs one operator at a time. What it reads of the forward's values comes
   out of a second node, `_Inner`, which collects their gradients in a later pass and hands them to the first. They then
   enter the formula's backward before any of its own, as they would have, since their nodes are the younger.
 """
 
+import collections
 import contextlib
 import functools
 import itertools
 import operator
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, fx
 
-from isograd import _debug, _native, _torch
-from isograd._graphs import _graph
+from isograd import _debug, _torch
 from isograd._graphs._eager import FLOATS
 from isograd._graphs._graph import Boxed
-from isograd._graphs._recorder import Recorder, extract
+from isograd._graphs._recorder import Port, Recorder, extract, prepare
 from isograd._modes import _stack
 from isograd._modes._mode import active_modes
+from isograd._rules import _addends
 from isograd._torch import _dynamo
 from isograd._torch._patching import called_while_tracing, hidden_from_dynamo
 
 Formula = Callable[..., Sequence[Tensor]]
 _Gradients = Sequence[Tensor | None]
 
-_MOST_FORMULAS = 64  # With their types and sizes.
+_shape_of = operator.attrgetter("shape")
+
+_MOST_FORMULAS = 256  # With their types and sizes.
 _RECORDED_ROWS = 2  # One recording serves any size of batch, since it takes far longer than a compile.
 
 
@@ -63,13 +66,15 @@ def fused(
     """Runs `formula` on the tensors at the places `uses` among the batches and the weights, if `can_fuse` those.
 
     The formula must use each parameter once at most. Of two that get the same tensor, it must use the first one last.
-    Its operators must not depend on the number of rows that the batches have.
+    A weight that it uses many times must be none of the other tensors.
+    Its operators must not depend on the batches' rows, which lie along their last axis but one, and each value that it
+    computes must have those rows. The caller must not write to the first result, and autograd does not show it the
+    gradient that a result gets inside the formula.
     """
     tensors, wants_gradients = [*batches, *weights], torch.is_grad_enabled() and not torch.is_inference_mode_enabled()
-    shapes = [(_RECORDED_ROWS, *each.shape[1:]) for each in batches] + [each.shape for each in weights]
-    inputs = tuple(
-        (shape, x.dtype, wants_gradients and x.requires_grad) for shape, x in zip(shapes, tensors, strict=True)
-    )
+    shapes = [(*shape[:-2], _RECORDED_ROWS, shape[-1]) for shape in map(tuple, map(_shape_of, batches))]
+    shapes += map(_shape_of, weights)
+    inputs = tuple([(shapes[i], x.dtype, wants_gradients and x.requires_grad) for i, x in enumerate(tensors)])
     program = _program(formula, inputs, uses)
     if not program.edges:
         return program.forward(tensors)
@@ -88,6 +93,7 @@ class _Backward(NamedTuple):
 
     whole: fx.GraphModule  # Of the saved values, as is the next.
     function: Boxed
+    stacked_edges: list[int]  # For these, `function` gives the terms of an `Addends`.
     one_at_a_time: fx.GraphModule  # Of the inputs and results that it reads, and the inner values.
 
 
@@ -104,19 +110,21 @@ class _Program:
             given = [*places][: len(inputs)] + results
             _, gradients = _record_backward(recording, results)
         read = [node for node in places if any(user not in places for user in node.users)]
-        saved = [*dict.fromkeys(_base_of(node, given) for node in read)]
+        bases = [*dict.fromkeys(_base_of(node, given) for node in read)]
         inner = [node for node in read if node not in given]
-        kept = [node for node in saved if node not in given]
+        saved = [node for node in bases if node in given]
+        stacks = _by_shape(node for node in bases if node not in given)
 
         self._uses_with_edges = [place for place, each in enumerate(gradients) if each is not None]
         self.edges = [uses[place] for place in self._uses_with_edges]  # The input to which each leads.
         self.result_count = len(results)
-        self.forward = _prepare(extract(graph, given[: len(inputs)], results + kept), "fused forward")
-        # Among the inputs, followed by what `forward` gives.
-        self.places_of_saved = [*map([*given, *kept].index, saved)]
-        self.inner_values = extract(graph, saved, inner)
-        self.saved_that_are_read = [place for place, node in enumerate(saved) if node in given]
-        self._saved, self._inner = [places[node] for node in saved], [places[node] for node in inner]
+        self.forward = prepare(extract(graph, given[: len(inputs)], [*results, *stacks]), "fused forward")
+        # Among the inputs, followed by what `forward` gives. The stacks come last.
+        ports: list[Port] = [*given, *stacks]
+        self.places_of_saved = [*map(ports.index, [*saved, *stacks])]
+        self.inner_values = extract(graph, [*saved, *stacks], inner)
+        self.unstacked_count = len(saved)
+        self._places = fx.map_arg((saved, stacks, inner), places.__getitem__)
         self._backwards: dict[tuple[bool, ...], _Backward] = {}
 
     @contextlib.contextmanager
@@ -138,13 +146,15 @@ class _Program:
             with self._recording() as recording:
                 graph = recording.recorder.graph
                 nodes = [*graph.nodes]
-                saved, inner = ([nodes[place] for place in places] for places in (self._saved, self._inner))
+                saved, stacks, inner = map(list, fx.node.map_aggregate(self._places, nodes.__getitem__))
                 roots = [node for node, arrives in zip(recording.results + inner, arrivals, strict=False) if arrives]
                 tangents, gradients = _record_backward(recording, roots)
             gradients = [gradients[place] for place in self._uses_with_edges]
-            read = [*(saved[place] for place in self.saved_that_are_read), *inner]
-            whole, stepwise = (extract(graph, [*values, *tangents], gradients) for values in (saved, read))
-            self._backwards[arrivals] = _Backward(whole, _prepare(whole, "fused backward"), stepwise)
+            whole, stepwise = (extract(graph, [*saved, *values, *tangents], gradients) for values in (stacks, inner))
+            ports = _gathered(gradients, self.edges)
+            function = prepare(extract(graph, [*saved, *stacks, *tangents], ports), "fused backward")
+            stacked_edges = [edge for edge, port in enumerate(ports) if isinstance(port, tuple)]
+            self._backwards[arrivals] = _Backward(whole, function, stacked_edges, stepwise)
         return self._backwards[arrivals]
 
 
@@ -186,8 +196,25 @@ def _base_of(node: fx.Node, given: Sequence[fx.Node]) -> fx.Node:
     return node
 
 
-def _prepare(module: fx.GraphModule, name: str) -> Boxed:
-    return _native.prepare(_graph.describe(module, name, lambda *_: None))
+def _by_shape(nodes: Iterable[fx.Node]) -> list[tuple[fx.Node, ...]]:
+    """Values that can be saved as one stack. To hand a small tensor to PyTorch costs more than to compute it."""
+    groups = collections.defaultdict(list)
+    for node in nodes:
+        groups[node.meta["tensor"].shape, node.meta["tensor"].dtype].append(node)
+    return [*map(tuple, groups.values())]
+
+
+def _gathered(gradients: Sequence[fx.Node | None], edges: Sequence[int]) -> list[Port | None]:
+    """Where an input has many gradients, all but the first become one stack, on the edge of the second."""
+    ports: list[Port | None] = [*gradients]
+    for target in {*edges}:
+        own = {edge: each for edge, each in enumerate(gradients) if each is not None and edges[edge] == target}
+        later = [*own][1:]
+        if len(later) >= _addends.FEWEST:
+            for edge in later:
+                ports[edge] = None
+            ports[later[0]] = tuple(own[edge] for edge in later)
+    return ports
 
 
 class _Fused(torch.autograd.Function):
@@ -222,8 +249,11 @@ class _Fused(torch.autograd.Function):
         with _torch.without_modes():
             *saved, result = ctx.saved_tensors
         if not torch.is_grad_enabled() and can_fuse(tangents):
-            return None, None, *backward.function([*saved, *tangents])
-        read = [*(saved[place] for place in program.saved_that_are_read), *_inner_values(ctx, saved, result)]
+            gradients = backward.function([*saved, *tangents])
+            for edge in backward.stacked_edges:
+                gradients[edge] = _addends.Addends(gradients[edge])
+            return None, None, *gradients
+        read = [*saved[: program.unstacked_count], *_inner_values(ctx, saved, result)]
         return None, None, *backward.one_at_a_time(*read, *tangents)
 
 
