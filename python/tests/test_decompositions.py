@@ -1,5 +1,6 @@
 """Each of PyTorch's decompositions that isograd uses must come down to operators that it lowers."""
 
+import isograd
 import pytest
 import torch
 from isograd._rules._decompositions import DECOMPOSED, decompositions
@@ -31,7 +32,6 @@ ARGUMENTS = {
     "isin.Tensor_Scalar": (classes, 1),
     "isin.Tensor_Tensor": (classes, classes[:2]),
     "ldexp.Tensor": (x, y),
-    "linalg_cross.default": (x, y),
     "logaddexp2.default": (x, y),
     "logspace.default": (0, 1, 4),
     "logspace.Scalar_Tensor": (0, gain[0], 4),
@@ -49,7 +49,6 @@ ARGUMENTS = {
     "sinc.default": (x,),
     "special_entr.default": (gain,),
     "special_xlog1py.default": (x, y.abs()),
-    "trace.default": (x,),
     "tril_indices.default": (3, 4),
     "triu_indices.default": (3, 4, 1),
 }
@@ -81,3 +80,22 @@ def test_a_decomposed_operator_gives_eagers_values(name):
 
     torch.compiler.reset()
     torch.testing.assert_close(results(compiled(first, fullgraph=True)), results(first), rtol=1e-5, atol=1e-5)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64, torch.bfloat16, torch.float16, torch.complex64])
+def test_cross_and_trace_have_the_bits_of_pytorchs_decompositions(dtype):
+    a, b = torch.randn(40, 3, 70, dtype=dtype), torch.randn(70, 3, 1, dtype=dtype).transpose(0, 2)
+    cross, trace = torch.ops.aten.linalg_cross.default, torch.ops.aten.trace.default
+
+    def both(a, b):
+        return cross(a, b, dim=1), trace(a[:, 0])
+
+    table = torch._decomp.decomposition_table
+    torch.compiler.reset()
+    with isograd.exact():
+        expected = table[cross](a, b, dim=1), table[trace](a[:, 0])
+        for results in (both(a, b), compiled(both, fullgraph=True)(a, b)):
+            torch.testing.assert_close(results, expected, rtol=0, atol=0)
+            assert results[0].is_contiguous()
+        with pytest.raises(RuntimeError, match="length 3"):
+            cross(a, b)

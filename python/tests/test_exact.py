@@ -51,7 +51,7 @@ CALLS = {
     "empty": lambda x: (x[:0].exp(), x[:0].sum(0)),
     "meta": lambda x: (x.to("meta").exp().shape, torch.randn(3, device="meta").shape, x.to("meta", torch.half).shape),
     "resize": grown,
-    "decomposed": lambda x: (x.trace(), F.pairwise_distance(x, x * x), torch.logspace(0, 1, 4)),
+    "decomposed": lambda x: (x.sinc(), F.pairwise_distance(x, x * x), torch.logspace(0, 1, 4)),
     "subclass": lambda x: TwoTensor(x, x + 1).exp().b,
 }
 

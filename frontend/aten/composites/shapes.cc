@@ -1,4 +1,4 @@
-// Conversions, views and joins.
+// Conversions, views and joins, and arithmetic on a few slices.
 #include <algorithm>
 
 #include "frontend/aten/composites/rewriting.h"
@@ -119,6 +119,27 @@ Term one_hot(const Rewrite& n) {
   return n("scatter.value", {zeros, -1, n("unsqueeze", {n["self"], -1}), 1});
 }
 
+// Half types are rounded once, at the end.
+Term cross(const Rewrite& n) {
+  require(n["self"].rank() == n["other"].rank() && n["self"].rank() > 0, "it takes two tensors of one rank above 0");
+  const int axis = axis_of(n["dim"].integer(), n["self"].rank());
+  require(n["self"].shape()[axis] == 3 && n["other"].shape()[axis] == 3, "both must have length 3 along dim ", axis);
+  const DType dtype = promote_types(n["self"].tensor().dtype(), n["other"].tensor().dtype());
+  const auto coordinate = [&](const char* name, int place) {
+    return n("to.dtype",
+             {n("select.int", {n[name], axis, place % 3}), symbol_of(is_half(dtype) ? DType::kF32 : dtype)});
+  };
+  const auto product = [&](int i, int j) { return n("mul", {coordinate("self", i), coordinate("other", j)}); };
+  List parts;
+  for (int i = 0; i < 3; ++i) parts.push_back(n("sub", {product(i + 1, i + 2), product(i + 2, i + 1)}));
+  return n("to.dtype", {n("contiguous", {n("stack", {parts, axis})}), symbol_of(dtype)});
+}
+
+Term trace(const Rewrite& n) {
+  require_rank(n["self"].rank(), 2, "the input");
+  return n("sum.default", {n("diagonal.default", {n["self"]})});
+}
+
 }  // namespace
 
 void add_shapes(Composites& all) {
@@ -157,6 +178,8 @@ void add_shapes(Composites& all) {
                  {"diag(Tensor self, int diagonal=0)",
                   RULE(n(n["self"].rank() == 1 ? "diag_embed" : "diagonal_copy.default", {n["self"], n["diagonal"]}))},
                  {"diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None)", diff},
+                 {"linalg_cross(Tensor self, Tensor other, *, int dim=-1)", cross},
+                 {"trace(Tensor self)", trace},
                  {"one_hot(Tensor self, int num_classes=-1)", one_hot},
                  {"where(Tensor condition)", RULE(n("unbind.int", {n("nonzero", {n["condition"]}), 1}))},
              });

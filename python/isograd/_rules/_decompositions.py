@@ -36,7 +36,6 @@ DECOMPOSED = (
     "aten.isin.Tensor_Scalar",
     "aten.isin.Tensor_Tensor",
     "aten.ldexp.Tensor",
-    "aten.linalg_cross.default",
     "aten.logaddexp2.default",
     "aten.logspace.Scalar_Tensor",
     "aten.logspace.Tensor_Scalar",
@@ -54,7 +53,6 @@ DECOMPOSED = (
     "aten.sinc.default",
     "aten.special_entr.default",
     "aten.special_xlog1py.default",
-    "aten.trace.default",
     "aten.tril_indices.default",
     "aten.triu_indices.default",
 )
