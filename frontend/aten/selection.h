@@ -4,7 +4,10 @@
 // above its index, so that no two are equal and their order is the stable one.
 //
 //   short lines        go through a sorting network, with one line in each lane;
-//   the first few      are successive minima of a row, each among the words above the last.
+//   the first k        are successive minima of a row, each among the words above the last.
+//
+// Each minimum is a pass over the row. So a long row is first dealt into groups. Its k least words lie in the k groups
+// whose own minima are the least, and only those groups are searched.
 #pragma once
 
 #include <cstdint>

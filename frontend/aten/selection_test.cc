@@ -47,5 +47,20 @@ TEST(Selection, TakesEveryNarrowType) {
   }
 }
 
+TEST(Selection, GroupsCoverRowsOfAnyLength) {
+  for (int64_t length = 33; length < 3000; length += 1 + length / 20) {
+    for (const int64_t count : {1, 2, 5, 16}) expect_a_sorts_places(DType::kF32, {4, length}, 1, 0, count);
+  }
+}
+
+// The least words then lie in the last run, which overlaps the one before it.
+TEST(Selection, FindsTheEndOfARow) {
+  for (const int64_t length : {997, 1000, 1009, 70'001}) {
+    Builder builder;
+    builder.output("found", places_in_order(convert(builder.iota({length}, 0), DType::kF32), 0, true, 0, 3));
+    EXPECT_THAT(outputs_of(builder.graph())[0], testing::ElementsAre(length - 1, length - 2, length - 3));
+  }
+}
+
 }  // namespace
 }  // namespace isograd::aten
