@@ -378,9 +378,16 @@ void LineSort::run_together(std::span<uint64_t* const> own_memory, uint64_t* sha
   for_each_piece(
       [&](int64_t piece, Places range) { deal(word_at, range, digit, buckets, counts_of(piece), whole.words); });
   const uint64_t* const ends = counts_of(threads - 1) + buckets.begin;
+  const auto part_of = [&](int64_t bucket) {
+    return whole.part(static_cast<int64_t>(bucket == 0 ? first : ends[bucket - 1]), static_cast<int64_t>(ends[bucket]));
+  };
+  int64_t longest = 0;
+  for (int64_t bucket = 0; bucket < buckets.size(); ++bucket)
+    longest = std::max(longest, part_of(bucket).places.size());
   parallel_for(threads, buckets.size(), [&](int64_t bucket, int thread) {
-    const Run own =
-        whole.part(static_cast<int64_t>(bucket == 0 ? first : ends[bucket - 1]), static_cast<int64_t>(ends[bucket]));
+    Run own = part_of(bucket);
+    // If there is room, all of a thread's buckets use the same spare words, which stay in its cache.
+    if (longest <= length / threads) own.spare = whole.spare + thread * longest;
     Sorter(*this, packing).sort_words(own, own_memory[thread]);
   });
 }
