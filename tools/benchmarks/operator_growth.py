@@ -30,6 +30,7 @@ class Cost(NamedTuple):
 
 
 def measure(small: Call, call: Call, is_exact: bool, pipe: Connection) -> None:
+    torch.set_num_threads(1)  # LLVM's OpenMP forgets it at a fork.
     with isograd.exact() if is_exact else contextlib.nullcontext():
         small()
         forget_peak()
