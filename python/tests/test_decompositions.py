@@ -97,5 +97,8 @@ def test_cross_and_trace_have_the_bits_of_pytorchs_decompositions(dtype):
         for results in (both(a, b), compiled(both, fullgraph=True)(a, b)):
             torch.testing.assert_close(results, expected, rtol=0, atol=0)
             assert results[0].is_contiguous()
-        with pytest.raises(RuntimeError, match="length 3"):
+        with pytest.raises(RuntimeError, match="length 3") as raised:
             cross(a, b)
+        assert not isinstance(raised.value, torch.linalg.LinAlgError)
+        with pytest.raises(IndexError):
+            cross(a[0, 0, 0], b[0, 0, 0])

@@ -417,3 +417,18 @@ def test_fused_steps_make_no_cycle():
             assert start() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("copy", [torch.clone, torch.detach])
+def test_a_hook_that_copies_a_nodes_gradients_changes_no_bit(copy):
+    def gradient(hook):
+        torch.manual_seed(0)
+        layer = torch.nn.RNN(3, 4)
+        output, state = layer(torch.randn(16, 2, 3))
+        state.grad_fn.next_functions[0][0].register_hook(hook)
+        output.sum().backward()
+        return layer.weight_hh_l0.grad
+
+    with isograd.exact():
+        copied = gradient(lambda grads, _: tuple(each if each is None else copy(each) for each in grads))
+        assert torch.equal(copied, gradient(lambda *_: None))

@@ -121,7 +121,8 @@ Term one_hot(const Rewrite& n) {
 
 // Half types are rounded once, at the end.
 Term cross(const Rewrite& n) {
-  require(n["self"].rank() == n["other"].rank() && n["self"].rank() > 0, "it takes two tensors of one rank above 0");
+  require(n["self"].rank() == n["other"].rank(), "it takes two tensors of one rank");
+  require_index(n["self"].rank() > 0, "a 0-d tensor has no dims");
   const int axis = axis_of(n["dim"].integer(), n["self"].rank());
   require(n["self"].shape()[axis] == 3 && n["other"].shape()[axis] == 3, "both must have length 3 along dim ", axis);
   const DType dtype = promote_types(n["self"].tensor().dtype(), n["other"].tensor().dtype());

@@ -24,7 +24,7 @@ _CLASSES: dict[int, type[RuntimeError]] = {1: BadIndexError, 2: NotImplementedEr
 
 
 # The last is the check of a factorisation's `info`, in a compiled graph.
-_FACTORISES = re.compile(r"aten\._?(cholesky|linalg_(?!vector_norm|_powsum))|higher_order\.with_effects")
+_FACTORISES = re.compile(r"aten\._?(cholesky|linalg_(?!vector_norm|_powsum|cross))|higher_order\.with_effects")
 
 
 def with_advice(error: NotImplementedError, operator: str) -> NotImplementedError:

@@ -22,6 +22,8 @@ aten = torch.ops.aten
 
 # One `Addends` costs as much as about eight additions of small tensors, on a Zen 5.
 FEWEST = 12
+# These keep the terms apart. Autograd converts each gradient to a parameter's `grad_dtype`, and a hook may copy it.
+_COPIES = (aten._to_copy.default, aten.clone.default, aten.detach.default)
 
 
 class Addends(Tensor):
@@ -45,9 +47,9 @@ class Addends(Tensor):
         if operator is aten.add.Tensor and type(args[0]) is Tensor and not kwargs:
             total, addends = args
             return _chain(addends.terms.size(0))([total, addends.terms])[0]
-        if operator is aten._to_copy.default:  # Autograd converts each gradient to a parameter's `grad_dtype`.
+        if operator in _COPIES:
             return cls(operator(args[0].terms, **kwargs or {}))
-        # Only a hook on the node itself gets here.
+        # Only a hook on the node itself gets here, and one that computes.
         args, kwargs = _torch.tree_map_only(cls, lambda each: each.terms.sum(0), (args, kwargs or {}))
         return operator(*args, **kwargs)
 
