@@ -7,23 +7,6 @@
 #include "base/error.h"
 
 namespace isograd {
-namespace {
-
-// Every call of a graph checks its tensors' layouts. In position-independent code g++ does not inline checked_add and
-// checked_mul, which another library could replace, so the loops below use these.
-[[gnu::always_inline]] inline int64_t add_sizes(int64_t a, int64_t b) {
-  int64_t sum = 0;
-  require(!__builtin_add_overflow(a, b, &sum), "a size overflows 64 bits: ", a, " + ", b);
-  return sum;
-}
-
-[[gnu::always_inline]] inline int64_t multiply_sizes(int64_t a, int64_t b) {
-  int64_t product = 0;
-  require(!__builtin_mul_overflow(a, b, &product), "a size overflows 64 bits: ", a, " * ", b);
-  return product;
-}
-
-}  // namespace
 
 void erase(Dims& values, int64_t value) {
   erase_if(values, [&](int64_t other) { return other == value; });
@@ -34,9 +17,6 @@ void move_axis(Dims& order, int64_t axis, int64_t place) {
   order.insert(place < 0 ? order.end() : order.begin() + place, axis);
 }
 
-int64_t checked_add(int64_t a, int64_t b) { return add_sizes(a, b); }
-int64_t checked_mul(int64_t a, int64_t b) { return multiply_sizes(a, b); }
-
 int64_t element_count(const Dims& shape) {
   // An empty shape is checked too, so that the product of any of its axes is safe.
   int64_t count = 1;
@@ -44,7 +24,7 @@ int64_t element_count(const Dims& shape) {
   for (const int64_t size : shape) {
     require(size >= 0, "a size is negative: ", size);
     empty |= size == 0;
-    count = multiply_sizes(count, std::max<int64_t>(size, 1));
+    count = checked_mul(count, std::max<int64_t>(size, 1));
   }
   return empty ? 0 : count;
 }
@@ -54,7 +34,7 @@ Dims row_major_strides(const Dims& shape) {
   int64_t stride = 1;
   for (int axis = rank_of(shape) - 1; axis >= 0; --axis) {
     strides[axis] = stride;
-    stride = multiply_sizes(stride, std::max<int64_t>(shape[axis], 1));
+    stride = checked_mul(stride, std::max<int64_t>(shape[axis], 1));
   }
   return strides;
 }
@@ -103,11 +83,11 @@ std::pair<int64_t, int64_t> Layout::span() const {
   int64_t low = offset;
   int64_t high = offset;
   for (int axis = 0; axis < rank(); ++axis) {
-    const int64_t reach = multiply_sizes(shape[axis] - 1, strides[axis]);
+    const int64_t reach = checked_mul(shape[axis] - 1, strides[axis]);
     int64_t& end = reach < 0 ? low : high;
-    end = add_sizes(end, reach);
+    end = checked_add(end, reach);
   }
-  return {low, add_sizes(high, 1)};
+  return {low, checked_add(high, 1)};
 }
 
 bool Layout::is_contiguous() const {

@@ -16,6 +16,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/error.h"
 #include "base/integers.h"
 
 namespace isograd {
@@ -33,8 +34,17 @@ void erase(Dims& values, int64_t value);
 void move_axis(Dims& order, int64_t axis, int64_t place);
 
 // These throw an Error where the result does not fit in 64 bits.
-int64_t checked_add(int64_t a, int64_t b);
-int64_t checked_mul(int64_t a, int64_t b);
+inline int64_t checked_add(int64_t a, int64_t b) {
+  int64_t sum = 0;
+  require(!__builtin_add_overflow(a, b, &sum), "a size overflows 64 bits: ", a, " + ", b);
+  return sum;
+}
+
+inline int64_t checked_mul(int64_t a, int64_t b) {
+  int64_t product = 0;
+  require(!__builtin_mul_overflow(a, b, &product), "a size overflows 64 bits: ", a, " * ", b);
+  return product;
+}
 int64_t element_count(const Dims& shape);
 
 inline int rank_of(const Dims& shape) { return static_cast<int>(shape.size()); }
