@@ -59,7 +59,7 @@ def cost(small: Call, call: Call, is_exact: bool) -> Cost:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="OPERATOR")
-    parser.add_argument("--side", type=int, default=2900)
+    parser.add_argument("--side", type=int, default=3600)
     options = parser.parse_args()
     torch.set_num_threads(1)
     small = operators(WARMING_SIDE)

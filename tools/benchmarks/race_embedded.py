@@ -18,7 +18,6 @@ import torch.nn.functional as F
 
 OPERATORS = runpy.run_path(str(Path(__file__).with_name("race_operators.py")))
 WAYS = ("tape", "C API", "own outputs")
-WARM_CALLS = 10  # The C library gives a large result fresh pages for about the first eight.
 
 Call = Callable[[], object]
 
@@ -46,8 +45,6 @@ def answer(timer: subprocess.Popen[str]) -> str:
 
 def race(name: str, call: Call, timer: subprocess.Popen[str]) -> list[float]:
     """The medians of PyTorch's seconds, and of the speed-up of each way."""
-    for _ in range(WARM_CALLS):
-        call()
     turns = []
     for _ in range(OPERATORS["TURNS"]):
         theirs = OPERATORS["seconds"](call)
