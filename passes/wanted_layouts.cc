@@ -26,6 +26,10 @@ std::vector<Dims> orders_from_inputs(const Graph& graph) {
   return orders;
 }
 
+bool takes_whole_rows(const Node& node) {
+  return node.op == Op::kHadamard || (node.op == Op::kArgsort && node.axis + 1 == rank_of(node.shape));
+}
+
 Dims order_of_updated_part(const Node& node, const Dims& whole) {
   if (node.op != Op::kUpdate || whole.empty() || node.window.count() == 0) return {};
   const std::optional<Layout> place = compose(node.window, stored_in(whole, node.shape));
@@ -87,7 +91,7 @@ std::vector<Dims> wanted_layouts(const Graph& graph) {
     } else if ((is_elementwise(node.op) && node.op != Op::kCopy) || node.op == Op::kConcatenate) {
       const Dims order = wanted[id].empty() ? inherited[id] : wanted[id];
       for (const NodeId operand : node.operands) want(operand, order);
-    } else if (node.op == Op::kHadamard || (node.op == Op::kArgsort && node.axis + 1 == rank_of(node.shape))) {
+    } else if (takes_whole_rows(node)) {
       want_row_major(node.operands[0]);
     } else if (node.op == Op::kUpdate || node.op == Op::kScatter) {
       want(node.operands[0], wanted[id]);

@@ -47,7 +47,7 @@ Kernel in_loop_order(Kernel kernel, Compiler& compiler) {
   for (int axis = last - 1; axis >= 0 && kernel.shape[order.back()] < kShortAxis; --axis) {
     if (kernel.shape[axis] >= 2 * kShortAxis) move_axis(order, axis, last);
   }
-  if (const auto longest = std::ranges::max_element(kernel.shape);
+  if (auto* const longest = std::ranges::max_element(kernel.shape);
       order.back() == last && *longest >= kBoxAlignment && wastes_lanes(kernel, compiler)) {
     compiler.note(Feature::kAcrossShortRows);
     move_axis(order, longest - kernel.shape.begin(), last);

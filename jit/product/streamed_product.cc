@@ -95,7 +95,7 @@ class StreamedProduct final : public Routine {
     const int vectors = format_.is_transposed()
                             ? (format_.rows <= 2 && format_.paired_gap == 0 && !is_crowded ? 2 : 1)
                             : static_cast<int>(std::bit_floor(static_cast<unsigned>(2 * most_rows / format_.rows)));
-    format_.width = static_cast<int>(vectors * compiler.vector_bytes() / byte_size(format_.sums.lanes));
+    format_.width = vectors * compiler.vector_bytes() / byte_size(format_.sums.lanes);
     fetches_next_panel_ =
         !format_.is_transposed() || format_.width * depth_ * format_.column_step <= kLargestFetchedPanel;
     format_.fetches_in_order =

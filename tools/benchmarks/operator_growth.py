@@ -36,7 +36,8 @@ def measure(small: Call, call: Call, is_exact: bool, pipe: Connection) -> None:
         forget_peak()
         before = peak_megabytes()
         call()
-        megabytes, times = peak_megabytes() - before, []
+        megabytes = peak_megabytes() - before
+        times: list[float] = []
         while len(times) < MOST_CALLS and sum(times) < ENOUGH_SECONDS:
             start = time.process_time()
             call()
