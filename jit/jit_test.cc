@@ -261,7 +261,7 @@ TEST_F(Kernels, ThreadsDoNotShareTheCacheLinesOfANarrowScatter) {
   const Value index = broadcast(input({30'000, 1}, kI64), {30'000, 2});
   output(scatter(Op::kAdd, input({4096, 2}), index, input({30'000, 2}), 0));
   std::vector<KernelTime> kernels;
-  compile(builder_.graph(), {.threads = 2, .times = &kernels});
+  compile(builder_.graph(), {.isa = available_isas().back(), .threads = 2, .times = &kernels});
   EXPECT_THAT(kernels.back().title, HasSubstr("scatter"));
   EXPECT_EQ(kernels.back().tasks, 1);
 }
